@@ -113,3 +113,9 @@ def totals(out):
     return {
         row["file"]: row["total_points_earned"] for row in read_csv(out / "final_grades.csv")[1:]
     }
+
+
+def unpack_released(sample, folder):
+    with zipfile.ZipFile(ROOT / "tests/released" / f"{sample}.zip") as archive:
+        archive.extractall(folder)
+    return folder

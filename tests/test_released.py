@@ -1,0 +1,69 @@
+"""What users stored with a release opens whole. released/README.md describes the samples."""
+
+import json
+import zipfile
+
+from helpers import ROOT, command, needs_wall, nnkit, read_csv, totals, unpack_released, write
+from nnkit.filling import fill
+
+pytestmark = needs_wall
+
+
+def test_an_output_folder_and_its_adjustments(tmp_path):
+    out = unpack_released("term", tmp_path) / "graded"
+    stored = (out / "results.jsonl").read_text()
+    grades, upload = totals(out), read_csv(out / "upload/gradebook.csv")
+    again = ["grade", "hw01", "submissions.zip", "--gradebook", "export.csv", "--course", ROOT]
+
+    assert "No grade has changed" in nnkit(*again, cwd=tmp_path).stdout
+    assert (totals(out), read_csv(out / "upload/gradebook.csv")) == (grades, upload)
+    for old, new in zip(
+        stored.splitlines(), (out / "results.jsonl").read_text().splitlines(), strict=True
+    ):
+        old, new = json.loads(old), json.loads(new)
+        for question, regraded in zip(old.pop("questions"), new.pop("questions"), strict=True):
+            del question["message"]
+            assert question.items() <= regraded.items()
+        assert old.items() <= new.items()
+
+
+def test_the_earlier_results_are_kept_as_they_were_written(tmp_path):
+    out = unpack_released("term", tmp_path) / "graded"
+    stored = (out / "results.jsonl").read_bytes()
+    write(tmp_path / "adjustments.csv", "student,change,score,reason\n1003,,80,Read by hand\n")
+    again = ["grade", "hw01", "submissions.zip", "--gradebook", "export.csv", "--course", ROOT]
+    shown = nnkit(*again, cwd=tmp_path).stdout
+    assert "from needs review to 80" in shown and "from 60 to 70" in shown and "had 50" in shown
+    assert (out / "results.previous.jsonl").read_bytes() == stored
+
+
+def test_submitted_notebooks(grade, tmp_path):
+    folder = unpack_released("notebooks", tmp_path / "class")
+    right, wrong = (grade((folder / f"{name}.ipynb").read_bytes()) for name in ("right", "wrong"))
+    assert (right.total, right.notes, wrong.total) == (100, [], 70)
+
+
+def test_an_edited_course_and_its_handouts(tmp_path):
+    unpack_released("course", tmp_path)
+    answer = {"relu": "def relu(z):\n    return z.clip(0)"}
+    write(
+        tmp_path / "class/a.ipynb",
+        fill((tmp_path / "assignments/relu/relu.ipynb").read_bytes(), answer),
+    )
+    write(
+        tmp_path / "class/b.ipynb",
+        fill((tmp_path / "dist/relu/relu-colab.ipynb").read_bytes(), answer),
+    )
+    nnkit("grade", "relu", "class", cwd=tmp_path)
+    assert totals(tmp_path / "graded") == {"a.ipynb": "10", "b.ipynb": "10"}
+    nnkit("grade", "hw02", "solutions/hw02/hw02.ipynb", "--out", "own", cwd=tmp_path)
+    assert totals(tmp_path / "own") == {"hw02.ipynb": "120"}
+
+
+def test_a_built_zip_under_todays_plugin(tmp_path):
+    unpack_released("course", tmp_path)
+    with zipfile.ZipFile(tmp_path / "dist/relu/relu.zip") as archive:
+        notebook = fill(archive.read("relu/relu.ipynb"), {"relu": "relu = lambda z: z * (z > 0)"})
+    submission = write(tmp_path / "a.ipynb", notebook)
+    command("otter", "run", "-a", "dist/relu/autograder.zip", submission, cwd=tmp_path)
+    assert json.loads((tmp_path / "results.json").read_text())["tests"][1]["score"] == 10

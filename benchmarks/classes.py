@@ -5,9 +5,9 @@ import random
 from pathlib import Path
 from typing import Any
 
-from nnkit.bundle import Manifest
+from nnkit.authoring.mock_student import code_cell, fill, solutions
 from nnkit.catalogue import Variant
-from nnkit.filling import code_cell, fill, solutions
+from nnkit.model.assignment import Manifest
 
 _PLOT = """import matplotlib.pyplot as plt
 xs = np.linspace(-{n}, {n}, 400)

@@ -12,12 +12,12 @@ from grading import COURSE
 from nbclient import NotebookClient
 from timing import BIN, median_seconds
 
+from nnkit.authoring.current_build import current_bundle
+from nnkit.authoring.mock_student import fill, solutions
 from nnkit.authoring.packing import zipped
-from nnkit.filling import fill, solutions
-from nnkit.intake import gather
-from nnkit.lms.gradebook import read_gradebook
-from nnkit.prepared import prepared_bundle
-from nnkit.roll import Roll
+from nnkit.classroom.credit import Credits
+from nnkit.classroom.intake import gather
+from nnkit.lms.registry import read_gradebook
 
 # A student's file, the export's heading, and the student's row in it.
 _FORMATS = {
@@ -57,7 +57,7 @@ def commands(work: Path) -> Iterator[tuple[str, float]]:
 
 
 def lms_readers(work: Path) -> Iterator[tuple[str, float]]:
-    with prepared_bundle(COURSE, "hw01") as bundle:
+    with current_bundle(COURSE, "hw01") as bundle:
         manifest = bundle.manifest
     for lms, (file, heading, row) in _FORMATS.items():
         for size in (30, 10_000):
@@ -72,7 +72,7 @@ def lms_readers(work: Path) -> Iterator[tuple[str, float]]:
             started = time.perf_counter()
             gradebook = read_gradebook(export, "hw01", None)
             known = {student.id for student in gradebook.students}
-            assert not Roll(gather([download], manifest, known, []), gradebook).absent
+            assert not Credits(gather([download], manifest, known, []), gradebook).absent
             yield f"read and match {size} from {lms}", time.perf_counter() - started
 
 
@@ -80,7 +80,7 @@ def in_a_kernel(work: Path) -> Iterator[tuple[str, float]]:
     """The slowest cell of each kind in a worked handout, as the kernel's client sees it."""
     for name in COURSE.assignments:
         folder = shutil.copytree(COURSE.root / "assignments" / name, work / name)
-        with prepared_bundle(COURSE, name) as bundle:
+        with current_bundle(COURSE, name) as bundle:
             worked = fill((folder / f"{name}.ipynb").read_bytes(), solutions(bundle.manifest))
         for cell in worked["cells"]:
             cell["source"] = "".join(cell["source"])

@@ -11,17 +11,17 @@ import click
 from classes import write_class
 from timing import BIN, Command, median_seconds, timed, without_plugin
 
-from nnkit.batch import available_cores
+from nnkit.authoring.course import Course
+from nnkit.authoring.current_build import current_bundle
 from nnkit.catalogue import read_catalogue
-from nnkit.course import Course
-from nnkit.prepared import prepared_bundle
+from nnkit.engine.pool import available_cores
 
 COURSE = Course(Path(__file__).parent.parent.resolve())
 
 
 def make_class(name: str, folder: Path, size: int, *, troubled: bool = False) -> list[Path]:
     handout = (COURSE.root / "assignments" / name / f"{name}.ipynb").read_bytes()
-    with prepared_bundle(COURSE, name) as bundle:
+    with current_bundle(COURSE, name) as bundle:
         variants = read_catalogue(COURSE.catalogue(name))
         write_class(folder, size, bundle.manifest, handout, variants, troubled=troubled)
     return sorted(folder.iterdir())

@@ -13,7 +13,7 @@ from grading import COURSE, grade, make_class
 from timing import BIN, Command, files_in, timed, without_plugin
 
 from nnkit.authoring.packing import write_folder, zipped
-from nnkit.batch import available_cores
+from nnkit.engine.pool import available_cores
 
 _STOCK_ENTRY = b'from otter.run.run_autograder import main\nmain("/autograder")\n'
 

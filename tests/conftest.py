@@ -1,13 +1,16 @@
 import contextlib
-import json
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from helpers import ASSIGNMENTS, COURSE
-from nnkit.engine import open_engine
-from nnkit.prepared import prepared_bundle
-from nnkit.sources import Source
+from helpers import ASSIGNMENTS, COURSE, as_bytes, nnkit, write, zip_of
+from nnkit.authoring.current_build import current_bundle
+from nnkit.classroom.grading import Request, grade_class
+from nnkit.classroom.output_folder import OutputFolder
+from nnkit.engine.pool import Pool
+from nnkit.reading.files import SubmittedFile
+from nnkit.reports.publish import publish
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -19,34 +22,58 @@ def pytest_sessionstart(session):
     """Build once, before any parallel worker starts."""
     if not hasattr(session.config, "workerinput"):
         for name in ASSIGNMENTS:
-            with prepared_bundle(COURSE, name):
+            with current_bundle(COURSE, name):
                 pass
 
 
-@pytest.fixture(scope="module")
-def engines():
+@pytest.fixture(scope="session")
+def pools():
     with contextlib.ExitStack() as stack:
-        opened = {}
 
-        def engine(name):
-            # A process can hold only one assignment's packages at a time.
-            if name not in opened:
-                stack.close()
-                opened.clear()
-                bundle = stack.enter_context(prepared_bundle(COURSE, name))
-                opened[name] = stack.enter_context(open_engine(bundle, "if available"))
-            return opened[name]
+        @cache
+        def pool(name):
+            bundle = stack.enter_context(current_bundle(COURSE, name))
+            return stack.enter_context(Pool(bundle, "if available"))
 
-        yield engine
+        yield pool
 
 
 @pytest.fixture
-def grade(engines, tmp_path):
+def grade(pools, tmp_path):
     """Grades one file, given as a notebook or as bytes."""
 
-    def run(content, name="hw01.ipynb", assignment="hw01", **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
-        return engines(assignment).grade([Source(name, path)], **options)
+    def run(content, name="hw01.ipynb", assignment="hw01"):
+        return pools(assignment).grade(
+            [SubmittedFile(name, write(tmp_path / name, as_bytes(content)))]
+        )
 
     return run
+
+
+@pytest.fixture
+def run(pools, tmp_path):
+    """Grades and publishes a download of hw01, into tmp_path/out."""
+
+    def run(files, gradebook=None, *, unpacked=False, adjustments=None, **options):
+        download = tmp_path / ("download" if unpacked else "download.zip")
+        for name, content in files.items() if unpacked else ():
+            write(download / name, content)
+        request = Request(
+            [download if unpacked else write(download, zip_of(files))],
+            tmp_path / "out",
+            gradebook=gradebook and write(tmp_path / "export.csv", gradebook),
+            adjustments=adjustments and write(tmp_path / "adjustments.csv", adjustments),
+            **options,
+        )
+        pool, folder = pools("hw01"), OutputFolder(request.out, "hw01", request.inputs)
+        outcome = grade_class(pool, request, folder, lambda _: contextlib.nullcontext(lambda: None))
+        publish(outcome, pool.bundle.manifest, folder, "")
+        return outcome
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    out = tmp_path_factory.mktemp("demo")
+    return out, nnkit("demo", "--out", out).stdout

@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from nnkit.authoring.course import Course
+from nnkit.authoring.mock_student import code_cell, fill, solutions
 from nnkit.authoring.packing import zipped
-from nnkit.bundle import MANIFEST, Manifest
-from nnkit.course import Course
-from nnkit.filling import code_cell, fill, solutions
+from nnkit.model.assignment import MANIFEST, Manifest
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent

@@ -1,60 +1,36 @@
-"""Imports run one way."""
+"""Imports run one way. The contracts are in pyproject.toml."""
 
 import ast
-import graphlib
-import subprocess
+import re
+import shutil
 import sys
 
-from helpers import ROOT
-
-SOURCE = ROOT / "autograder"
+from helpers import ROOT, command
 
 
-def import_graph():
-    files = {
-        ".".join(path.relative_to(SOURCE).with_suffix("").parts): path
-        for path in SOURCE.rglob("*.py")
-    }
-    graph = {}
-    for module, path in files.items():
-        graph[module] = set()
+def test_the_contracts_hold_and_can_fail(tmp_path):
+    shutil.copytree(ROOT / "autograder", tmp_path, dirs_exist_ok=True)
+    lint = ["lint-imports", "--config", ROOT / "pyproject.toml", "--no-cache"]
+    command(*lint, cwd=tmp_path)
+    with (tmp_path / "nnkit/engine/grader.py").open("a") as file:
+        file.write("import nnkit.lms.names\n")
+    shown = command(*lint, cwd=tmp_path, check=False).stdout
+    assert "nnkit.engine is not allowed to import nnkit.lms" in shown
+
+
+def test_nncheck_needs_only_what_students_install():
+    imported = set()
+    for path in (ROOT / "autograder/nncheck").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
-                graph[module] |= {alias.name for alias in node.names}
+                imported |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
-                parts = {f"{node.module}.{alias.name}" for alias in node.names}
-                graph[module] |= (parts & files.keys()) or {node.module}
-    return graph
+                imported.add(node.module)
+    packages = {name.partition(".")[0] for name in imported} - sys.stdlib_module_names
+    assert packages == {"nncheck", "numpy", "matplotlib", "IPython", "ipylab", "google"}
 
 
-def test_there_are_no_cycles():
-    graph = import_graph()
-    assert set(graphlib.TopologicalSorter(graph).static_order()) >= set(graph)
-
-
-def test_each_side_imports_only_what_it_may():
-    for module, imports in import_graph().items():
-        packages = {name.partition(".")[0] for name in imports}
-        assert packages.isdisjoint({"nnref", "nnlesson"}), module
-        if module.startswith("nncheck"):
-            assert packages - sys.stdlib_module_names <= {
-                "nncheck",
-                "numpy",
-                "matplotlib",
-                "IPython",
-                "ipylab",
-                "google",
-            }
-        if module.startswith("nnkit.child"):
-            ours = {name for name in imports if name.startswith("nnkit") and "child" not in name}
-            assert ours <= {"nnkit.wire", "nnkit.limits"}, module
-
-
-def test_the_zips_engine_needs_only_its_own_requirements():
-    code = "import sys, nnkit.otter_doors.entry; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    )
-    assert set(loaded.stdout.split()).isdisjoint(
-        {"otter", "click", "jinja2", "yaml", "rich", "matplotlib"}
-    )
+def test_the_manuals_picture_shows_every_package():
+    picture = (ROOT / "docs/architecture.md").read_text("utf-8").split("```")[1]
+    packages = {path.parent.name for path in ROOT.glob("autograder/nnkit/*/__init__.py")}
+    assert set(re.findall(r"(\w+)/", picture)) == packages

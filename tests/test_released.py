@@ -4,7 +4,7 @@ import json
 import zipfile
 
 from helpers import ROOT, command, needs_wall, nnkit, read_csv, totals, unpack_released, write
-from nnkit.filling import fill
+from nnkit.authoring.mock_student import fill
 
 pytestmark = needs_wall
 

@@ -2,7 +2,7 @@
 
 from nncheck.answer import Answer
 from nncheck.compare import Failure
-from nncheck.figures import figure
-from nncheck.handin import hand_in
+from nncheck.jupyter.figures import figure
+from nncheck.jupyter.handin import hand_in
 
 __all__ = ["Answer", "Failure", "figure", "hand_in"]

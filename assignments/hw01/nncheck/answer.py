@@ -5,13 +5,13 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncheck import display
-from nncheck.calls import Report, call
 from nncheck.compare import Failure, Numbers, Problem, find_problem, name_argument, raised_problem
-from nncheck.diagnose import diagnose, passes_probes
 from nncheck.guide import AnswerGuide, Guide, handout_guide
-from nncheck.inspection import is_stub
-from nncheck.plain import pack, unpack
+from nncheck.hints.diagnose import diagnose, passes_probes
+from nncheck.jupyter import display
+from nncheck.values.calls import CallResult, call
+from nncheck.values.inspection import is_stub
+from nncheck.values.plain import pack, unpack
 
 # Set-up code can differ a little between two sizes of input; a loop differs by far more.
 _SPARE_LINES = 40
@@ -25,8 +25,8 @@ class GraderNamespace:
     """The grader's view of a notebook, which also says how much a failure should tell."""
 
     guide: Guide
-    hidden_case = False
-    wants_hint = True
+    hidden_case: bool
+    wants_hint: bool
 
     def why_blank(self, name: str) -> Failure | None:
         """The reason, if the notebook tried to define `name` and failed."""
@@ -62,16 +62,16 @@ class Answer:
         """Fail unless the call gives `gives` and leaves its arguments as they were."""
         packed = pack((arguments, {}))
         want = np.asarray(gives, dtype=float)
-        report = self._call(packed)
-        if report.raised:
-            raised = report.raised.without_message() if self._hidden else report.raised
+        result = self._call(packed)
+        if result.raised:
+            raised = result.raised.without_message() if self._hidden else result.raised
             problem: Problem | None = raised_problem(raised)
         else:
-            problem = find_problem(unpack(report.value), want, within)
-        if report.changed_arguments is not None and (not problem or problem.cause == "value"):
-            raise self._changed(arguments, report)
+            problem = find_problem(unpack(result.value), want, within)
+        if result.changed_arguments is not None and (not problem or problem.cause == "value"):
+            raise self._changed(arguments, result)
         if problem:
-            hint, mistake = self._hint(problem, packed, report, want)
+            hint, mistake = self._hint(problem, packed, result, want)
             message = f"{self._name_call(arguments)} {problem.text}\n{hint}"
             raise Failure(problem.cause, message.strip(), mistake)
 
@@ -91,7 +91,7 @@ class Answer:
                 f"loops too. Let one array operation handle all the {over}.",
             )
 
-    def _call(self, packed: Any, count_lines: bool = False) -> Report:
+    def _call(self, packed: Any, count_lines: bool = False) -> CallResult:
         if not callable(self._found):
             raise Failure(
                 "type",
@@ -101,7 +101,7 @@ class Answer:
         return call(self._found, packed, count_lines=count_lines)
 
     def _hint(
-        self, problem: Problem, packed: Any, report: Report, want: Numbers
+        self, problem: Problem, packed: Any, result: CallResult, want: Numbers
     ) -> tuple[str, str | None]:
         if not self._hints or problem.cause == "unanswered":
             return "", None
@@ -110,7 +110,7 @@ class Answer:
             earlier = self._guide.answers[name]
             if earlier.probes and not passes_probes(self._env.get(name), earlier):
                 return f"Get `{name}` ({earlier.question}) right first: this may build on it.", None
-        return diagnose(self._found, self._own_guide, packed, report, want)
+        return diagnose(self._found, self._own_guide, packed, result, want)
 
     def _parameter(self, position: int) -> str:
         names = self._own_guide.parameters
@@ -123,9 +123,9 @@ class Answer:
         )
         return f"`{self.name}({', '.join(shown)})`"
 
-    def _changed(self, arguments: tuple[Any, ...], report: Report) -> Failure:
+    def _changed(self, arguments: tuple[Any, ...], result: CallResult) -> Failure:
         which = "an argument"
-        match unpack(report.changed_arguments):
+        match unpack(result.changed_arguments):
             case (tuple(after), _):
                 for position, (old, new) in enumerate(zip(arguments, after, strict=False)):
                     if pack(old) != pack(new):

@@ -35,7 +35,7 @@ class Guide:
     answers: dict[str, AnswerGuide] = field(default_factory=dict)
     importable: list[str] = field(default_factory=list)
     """What answers may import besides the standard library."""
-    stood_in: list[str] = field(default_factory=list)
+    faked: list[str] = field(default_factory=list)
     """What a notebook may import for show. The grader ignores whatever is asked of these."""
     given_functions: list[str] = field(default_factory=list)
 

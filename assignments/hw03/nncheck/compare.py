@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nncheck.calls import Raised, quote
-from nncheck.plain import Opaque
+from nncheck.values.calls import Raised, quote
+from nncheck.values.plain import Opaque
 
 RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-9

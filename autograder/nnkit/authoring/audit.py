@@ -10,21 +10,21 @@ from pathlib import Path
 
 from otter.test_files import ExceptionTestFile
 
-from nncheck.replay import Replay
-from nncheck.slicing import needed_for
-from nncheck.statements import split
+from nncheck.running.driver import Driver
+from nncheck.running.statements import split
 from nnkit.authoring.build import Built, build
+from nnkit.authoring.course import Course
 from nnkit.authoring.master import Master, read_master
+from nnkit.authoring.mock_student import fill, solutions
 from nnkit.authoring.packing import temporary_bundle
 from nnkit.authoring.traps import grading_traps, handout_traps
-from nnkit.bundle import Bundle, Manifest, working_in
 from nnkit.catalogue import Variant, read_catalogue
-from nnkit.course import Course
-from nnkit.engine import Engine, open_engine
-from nnkit.errors import KitError
-from nnkit.filling import fill, solutions
-from nnkit.results import Result, points
-from nnkit.sources import Source
+from nnkit.engine.grader import Engine
+from nnkit.engine.pool import Pool
+from nnkit.model.assignment import Manifest
+from nnkit.model.errors import KitError
+from nnkit.model.results import Result, points
+from nnkit.reading.files import SubmittedFile
 
 # Wrong answers that can be made from any right function, so an audit has teeth with no catalogue.
 _SPOILERS = {
@@ -56,25 +56,25 @@ def audit(course: Course, name: str) -> Audit:
         return Audit([str(error)])
     variants = read_catalogue(course.catalogue(name))
     with temporary_bundle(built.autograder) as bundle:
-        with open_engine(bundle, "if available") as engine:
-            trial = _Trial(engine, built.handout[f"{name}.ipynb"], bundle.folder / "trial.ipynb")
+        with Pool(bundle, "if available") as pool:
+            trial = _Trial(pool, built.handout[f"{name}.ipynb"], bundle.folder / "trial.ipynb")
             problems += [*trial.ends(), *trial.spoiled(), *trial.catalogued(variants)]
-            problems += _in_process(bundle)
+            problems += pool.run(_in_process)
         problems += _leaks(master, bundle.manifest, built)
     right = sum(variant.right for variant in variants)
     return Audit(problems, right, len(variants) - right)
 
 
 class _Trial:
-    def __init__(self, engine: Engine, handout: bytes, file: Path) -> None:
-        self._engine, self._handout, self._file = engine, handout, file
-        self._solutions = solutions(engine.manifest)
+    def __init__(self, pool: Pool, handout: bytes, file: Path) -> None:
+        self._pool, self._handout, self._file = pool, handout, file
+        self._solutions = solutions(pool.bundle.manifest)
 
     def ends(self) -> Iterator[str]:
         blank, solved = self._grade({}), self._grade(self._solutions)
         if blank.total != 0:
             scoring = ", ".join(each.name for each in blank.questions if each.score != 0)
-            yield f"The untouched handout does not get 0 on {scoring}. {blank.review_cause}".strip()
+            yield f"The untouched handout does not get 0 on {scoring}. {blank.review_reason}".strip()
         if solved.total != solved.max_total:
             yield f"The handout with the solution typed in gets {_outcome(solved)}"
 
@@ -109,27 +109,27 @@ class _Trial:
 
     def _grade(self, answers: dict[str, str]) -> Result:
         self._file.write_text(json.dumps(fill(self._handout, answers)))
-        return self._engine.grade([Source(self._file.name, self._file)])
+        return self._pool.grade([SubmittedFile(self._file.name, self._file)])
 
 
 def _outcome(result: Result) -> str:
-    detail = result.review_cause or next((q.message for q in result.questions if q.cause), "")
+    detail = result.review_reason or next((q.message for q in result.questions if q.cause), "")
     score = "no grade" if result.total is None else f"{points(result.total)} points"
     return " ".join(f"{score}. {detail}".split())
 
 
-def _in_process(bundle: Bundle) -> list[str]:
+def _in_process(engine: Engine) -> list[str]:
     """`grader.check` and stock Otter run the cases beside the code, with no wall between."""
-    manifest = bundle.manifest
-    statements = [each for cell in manifest.solution_cells for each in split(0, cell)]
-    replay = Replay(manifest.answers, {}, pinned={})
+    manifest = engine.manifest
+    driver = Driver(engine.guide.protected, {})
     problems = []
-    with working_in(bundle.files), contextlib.redirect_stdout(io.StringIO()):
-        for position in sorted(needed_for(manifest.answers, statements)):
-            replay.run(statements[position])
+    with contextlib.redirect_stdout(io.StringIO()):
+        driver.run(
+            [each for cell in manifest.solution_cells for each in split(0, cell)], needed_only=True
+        )
         for question in manifest.questions:
-            tests = ExceptionTestFile.from_file(str(bundle.test_file(question)))
-            tests.run(replay.namespace)
+            tests = ExceptionTestFile.from_file(str(engine.bundle.test_file(question)))
+            tests.run(driver.namespace)
             if not tests.passed_all:
                 problems.append(f"The solution fails {question.name} under stock Otter.")
     return problems

@@ -12,17 +12,18 @@ import nbformat
 from otter.assign import main as otter_assign
 
 from nncheck.guide import GUIDE_FILE, Guide
-from nnkit.authoring import contents, describe, hints, packing
+from nnkit.authoring import contents, describe, packing
+from nnkit.authoring.course import Course
 from nnkit.authoring.master import Master, read_master
 from nnkit.authoring.packing import Files, below, read_folder
 from nnkit.authoring.rehearsal import rehearse
 from nnkit.authoring.traps import grading_traps
-from nnkit.bundle import BATCHES, MANIFEST, Batches, working_in
 from nnkit.catalogue import Variant, read_catalogue
-from nnkit.course import Course
-from nnkit.engine import open_engine
-from nnkit.errors import KitError
-from nnkit.sources import Source
+from nnkit.engine.cases import Batches
+from nnkit.engine.pool import Pool
+from nnkit.model.assignment import BATCHES, MANIFEST
+from nnkit.model.errors import KitError
+from nnkit.reading.files import SubmittedFile
 
 _GUIDE = f"nncheck/{GUIDE_FILE}"
 
@@ -84,19 +85,13 @@ def build(course: Course, name: str) -> Built:
 
 def _try_out(draft: Files, variants: list[Variant]) -> tuple[Guide, Batches]:
     """Grade the solution with a draft autograder, and learn from it what the finished one needs."""
-    with packing.temporary_bundle(draft) as bundle, open_engine(bundle, "if available") as engine:
-        result = engine.grade([Source("solution.ipynb", bundle.folder / "solution.ipynb")])
+    with packing.temporary_bundle(draft) as bundle, Pool(bundle, "if available") as pool:
+        result = pool.grade([SubmittedFile("solution.ipynb", bundle.folder / "solution.ipynb")])
         if result.total != result.max_total:
             faults = [f"{each.name}: {each.message}" for each in result.questions if each.cause]
-            reason = " ".join((result.review_cause or faults[0]).split())
+            reason = " ".join((result.review_reason or faults[0]).split())
             raise KitError(f"{result.assignment}'s own solution does not get full marks. {reason}")
-        with working_in(bundle.files):
-            rehearsed = rehearse(engine)
-        guide = hints.freeze(engine, bundle.guide, rehearsed, variants)
-    batches: Batches = {}
-    for each in rehearsed:
-        batches.setdefault(each.question, {})[each.test.case.function] = each.batch
-    return guide, batches
+        return pool.run(rehearse, variants)
 
 
 def _assign(master: Master) -> tuple[Files, Files]:

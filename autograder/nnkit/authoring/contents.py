@@ -6,13 +6,15 @@ from importlib import metadata
 from modulefinder import ModuleFinder
 from pathlib import Path
 
-from nncheck.statements import split
+from nncheck.running.statements import split
+from nnkit.authoring.course import KIT, NNCHECK, Course
 from nnkit.authoring.master import Master
 from nnkit.authoring.packing import Files, below, read_folder
-from nnkit.course import KIT, NNCHECK, Course
-from nnkit.errors import KitError
+from nnkit.model.errors import KitError
 
 _ENGINE_NEEDS = ("ipython", "landlockpy", "msgspec", "numpy", "psutil", "seccompy")
+_WHAT_GRADES = ("__init__.py", "model/", "reading/", "sandbox/", "engine/", "otter_doors/")
+_NOT_IN_THE_ZIP = ("engine/pool.py", "otter_doors/scripts/")
 
 
 def shared_support(course: Course, sources: list[str]) -> Files:
@@ -61,9 +63,13 @@ def front_doors(master: Master) -> Files:
     kit_needs = metadata.requires("nn-assignment-kit") or []
     needs = [each for each in kit_needs if project_name(each) in _ENGINE_NEEDS]
     lines = [need.partition(";")[0] for need in needs] + master.requirements
-    engine = {name: data for name, data in read_folder(KIT).items() if name.endswith(".py")}
+    engine = {
+        name: data
+        for name, data in read_folder(KIT).items()
+        if name.startswith(_WHAT_GRADES) and not name.startswith(_NOT_IN_THE_ZIP)
+    }
     return (
-        read_folder(KIT / "templates" / "zip")
+        read_folder(KIT / "otter_doors" / "scripts")
         | {"requirements.txt": "".join(f"{line}\n" for line in lines).encode()}
         | below("files/nnkit", engine)
     )

@@ -9,17 +9,17 @@ from typing import Any
 from otter.test_files import ExceptionTestFile
 
 from nncheck.guide import AnswerGuide, Guide
-from nncheck.statements import split
-from nnkit import limits
+from nncheck.running.statements import split
 from nnkit.authoring.contents import project_name
+from nnkit.authoring.course import Course
 from nnkit.authoring.master import Master, MasterQuestion, read_master
 from nnkit.authoring.packing import Files
-from nnkit.bundle import Case, Manifest, Question
 from nnkit.catalogue import read_catalogue
-from nnkit.course import Course
-from nnkit.errors import KitError
+from nnkit.model import limits
+from nnkit.model.assignment import Case, Manifest, Question
+from nnkit.model.errors import KitError
 
-_STOOD_IN = ["IPython", "google", "ipywidgets", "matplotlib", "mpl_toolkits", "nncheck", "otter"]
+_FAKED = ["IPython", "google", "ipywidgets", "matplotlib", "mpl_toolkits", "nncheck", "otter"]
 
 
 def make_manifest(
@@ -82,7 +82,7 @@ def _question(master: Master, question: MasterQuestion, tests: Files) -> Questio
 def draft_guide(master: Master, manifest: Manifest, support: Files) -> Guide:
     answers = {each.name: each.answers for each in master.questions}
     packages = {path.partition("/")[0] for path in support if path.endswith(".py")} - {"nncheck"}
-    importable = sorted({"numpy", *packages, *_import_names(master.requirements)} - set(_STOOD_IN))
+    importable = sorted({"numpy", *packages, *_import_names(master.requirements)} - set(_FAKED))
     guides = {}
     for question in master.questions:
         builds_on = [name for earlier in master.requires(question) for name in answers[earlier]]
@@ -95,7 +95,7 @@ def draft_guide(master: Master, manifest: Manifest, support: Files) -> Guide:
         for statement in split(0, cell)
         if isinstance(statement.node, ast.FunctionDef)
     ]
-    return Guide(manifest.name, guides, importable, _STOOD_IN, given)
+    return Guide(manifest.name, guides, importable, _FAKED, given)
 
 
 def _import_names(requirements: list[str]) -> set[str]:

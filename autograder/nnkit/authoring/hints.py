@@ -8,36 +8,33 @@ import numpy as np
 
 from nncheck.compare import as_numbers
 from nncheck.guide import Guide, KnownMistake
-from nncheck.plain import pack, unpack
-from nnkit.authoring.rehearsal import Rehearsed
+from nncheck.values.plain import pack, unpack
 from nnkit.catalogue import Variant
-from nnkit.engine import Engine
-from nnkit.errors import KitError
-from nnkit.runner import Stopped
-from nnkit.session import Session
-from nnkit.wire import Cell
+from nnkit.engine.grader import Engine
+from nnkit.engine.notebook_run import NotebookRun
+from nnkit.model import limits
+from nnkit.model.errors import KitError
+from nnkit.sandbox import wire
+from nnkit.sandbox.child import Stopped
 
 
-def freeze(
-    engine: Engine, draft: Guide, rehearsed: list[Rehearsed], variants: list[Variant]
-) -> Guide:
+def freeze(engine: Engine, public_calls: list[wire.Call], variants: list[Variant]) -> Guide:
+    draft, solution = engine.guide, engine.manifest.solution_cells
     public_inputs: dict[str, list[Any]] = {name: [] for name in draft.answers}
-    for each in rehearsed:
-        for call, _ in each.calls if each.test.uses_nncheck and not each.test.case.hidden else ():
-            known = public_inputs.get(call.name, [])
-            if not call.count_lines and call.arguments not in known:
-                known.append(call.arguments)
-    solution = [Cell(0, source) for source in engine.manifest.solution_cells]
-    session = engine.session(solution)
-    right = {name: _outputs(session, name, probes) for name, probes in public_inputs.items()}
+    for call in public_calls:
+        known = public_inputs.get(call.name, [])
+        if call.arguments not in known:
+            known.append(call.arguments)
+    run = engine.run_course_code(solution)
+    right = {name: _outputs(run, name, probes) for name, probes in public_inputs.items()}
     mistakes: dict[str, list[KnownMistake]] = {name: [] for name in draft.answers}
     for variant in variants:
         if variant.answer not in mistakes:
             raise KitError(f"The catalogue's {variant.id} is for {variant.answer}, not an answer.")
         probes = public_inputs[variant.answer]
         if variant.hint and probes and not variant.right:
-            session = engine.session([*solution, Cell(0, variant.code)])
-            outputs = _outputs(session, variant.answer, probes)
+            run = engine.run_course_code([*solution, variant.code])
+            outputs = _outputs(run, variant.answer, probes)
             mistakes[variant.answer].append(KnownMistake(variant.id, variant.hint, outputs))
     answers = {
         name: replace(
@@ -51,11 +48,13 @@ def freeze(
     return replace(draft, answers=answers)
 
 
-def _outputs(session: Session, name: str, probes: list[Any]) -> list[Any]:
+def _outputs(run: NotebookRun, name: str, probes: list[Any]) -> list[Any]:
     outputs = []
     for probe in probes:
         try:
-            numbers = as_numbers(unpack(session.call(name, probe).value))
+            numbers = as_numbers(
+                unpack(run.call(wire.Call(name, probe), limits.CALL_SECONDS).value)
+            )
         except Stopped:
             numbers = None
         outputs.append(None if numbers is None else pack(_steady(numbers), as_json=True))

@@ -11,8 +11,8 @@ import yaml
 from otter.assign import blocks
 from otter.assign.utils import AssignNotebookFormatException
 
-from nncheck.statements import split
-from nnkit.errors import KitError
+from nncheck.running.statements import split
+from nnkit.model.errors import KitError
 
 
 @dataclass

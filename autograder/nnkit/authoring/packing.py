@@ -14,8 +14,8 @@ from typing import Any
 
 import nbformat
 
-from nnkit.bundle import Bundle
-from nnkit.course import files_below
+from nnkit.authoring.course import files_below
+from nnkit.model.assignment import Bundle
 
 Files = dict[str, bytes]
 

@@ -1,37 +1,34 @@
 """Running the test cases against the solution at build time, to learn which calls they make."""
 
-from dataclasses import dataclass
 from itertools import takewhile
 
-from nnkit import wire
-from nnkit.cases import Test
-from nnkit.engine import Engine
-
-# A batch's replies share one message, so cases with large results make their calls one at a time.
-_MAX_BATCH_BYTES = 256 * 1024
-
-
-@dataclass(frozen=True)
-class Rehearsed:
-    question: str
-    test: Test
-    calls: list[tuple[wire.Call, wire.Returned]]
-
-    @property
-    def batch(self) -> list[wire.Call]:
-        """The calls that can be sent ahead. Counting lines has a time limit of its own."""
-        calls = list(takewhile(lambda pair: not pair[0].count_lines, self.calls))
-        size = sum(len(wire.frame(call)) + len(wire.frame(reply)) for call, reply in calls)
-        return [call for call, _ in calls] if size <= _MAX_BATCH_BYTES else []
+from nncheck.guide import Guide
+from nncheck.values.calls import CallResult
+from nnkit.authoring import hints
+from nnkit.catalogue import Variant
+from nnkit.engine.cases import Batches
+from nnkit.engine.grader import Engine
+from nnkit.model import limits
+from nnkit.sandbox import wire
 
 
-def rehearse(engine: Engine) -> list[Rehearsed]:
-    session = engine.session([wire.Cell(0, source) for source in engine.manifest.solution_cells])
-    rehearsed = []
-    for question in engine.manifest.questions:
-        session.call_seconds = question.seconds
-        for test in engine.tests[question.name]:
-            session.transcript = []
-            test.run(session)
-            rehearsed.append(Rehearsed(question.name, test, session.transcript))
-    return rehearsed
+def rehearse(engine: Engine, variants: list[Variant]) -> tuple[Guide, Batches]:
+    """What the finished autograder needs, learnt from a draft's engine."""
+    solution = engine.run_course_code(engine.manifest.solution_cells)
+    batches: Batches = {}
+    public_calls: list[wire.Call] = []
+    for question, tests in engine.tests.items():
+        for test in tests:
+            env = test.namespace(solution, wants_hint=False)
+            test.run(env)
+            batches.setdefault(question, {})[test.case.function] = _batch(env.calls)
+            if test.uses_nncheck and not test.case.hidden:
+                public_calls += [call for call, _ in env.calls if not call.count_lines]
+    return hints.freeze(engine, public_calls, variants), batches
+
+
+def _batch(made: list[tuple[wire.Call, CallResult]]) -> list[wire.Call]:
+    """The calls that can be sent ahead. Counting lines has a time limit of its own."""
+    calls = list(takewhile(lambda pair: not pair[0].count_lines, made))
+    size = sum(len(wire.frame(call) + wire.frame(wire.Returned(result))) for call, result in calls)
+    return [call for call, _ in calls] if size <= limits.BATCH_BYTES else []

@@ -5,12 +5,11 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from nnkit.errors import KitError
-
-MAX_BYTES = 64 * 2**20
-_ROWS_ABOVE_HEADER = 30
+from nnkit.model import limits
+from nnkit.model.errors import KitError
 
 
 @dataclass(frozen=True)
@@ -22,8 +21,16 @@ class Table:
 
     def find(self, *names: str) -> int | None:
         """The column that has the first of these names."""
-        labels = [label(cell) for cell in self.header]
-        return next((labels.index(name) for name in names if name in labels), None)
+        return next((self._labels.index(name) for name in names if name in self._labels), None)
+
+    def cell(self, row: list[str], name: str) -> str:
+        """Empty if there is no such column."""
+        column = self.find(name)
+        return "" if column is None else row[column]
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return [label(cell) for cell in self.header]
 
 
 def label(cell: str) -> str:
@@ -35,11 +42,11 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
 
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limits.TABLE_BYTES + 1)
     except OSError as error:
         raise KitError(f"{path} cannot be read: {error.strerror}.") from error
-    if len(data) > MAX_BYTES:
-        raise KitError(f"{path} is larger than {MAX_BYTES // 2**20} MB.")
+    if len(data) > limits.TABLE_BYTES:
+        raise KitError(f"{path} is larger than {limits.TABLE_BYTES // limits.MB} MB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise KitError(f"{path} is a workbook. Save it as CSV, or use the export as it came.")
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
@@ -48,7 +55,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
         )
         try:
-            for _, cells in zip(range(_ROWS_ABOVE_HEADER), reader, strict=False):
+            for _, cells in zip(range(limits.ROWS_ABOVE_HEADER), reader, strict=False):
                 if is_header(header := [cell.strip() for cell in cells]):
                     return _table(path, header, [(reader.line_num, row) for row in reader])
         except csv.Error as error:

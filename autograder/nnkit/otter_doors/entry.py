@@ -1,16 +1,17 @@
 """What autograder.zip runs: grade `submission/`, and write `results/`."""
 
+import contextlib
 import json
 import os
 from pathlib import Path
 
-from nnkit.bundle import Bundle
-from nnkit.engine import open_engine
-from nnkit.errors import KitError
+from nnkit.engine.grader import Engine
+from nnkit.model.assignment import Bundle
+from nnkit.model.errors import KitError
+from nnkit.model.results import Result, grader_fault
 from nnkit.otter_doors.gradescope import results_json
 from nnkit.otter_doors.pickled import results_pickle
-from nnkit.results import GRADER_FAULT, Result
-from nnkit.sources import list_folder
+from nnkit.reading.files import list_folder
 
 
 def main(root: Path) -> None:
@@ -27,15 +28,15 @@ def main(root: Path) -> None:
             partial.replace(root / "results" / name)
 
     def write_fault(reason: str) -> None:
-        fault = bundle.manifest.needs_review(GRADER_FAULT + reason)
+        fault = bundle.manifest.needs_review(grader_fault(reason))
         write(fault, fault)
 
     # If the container is killed, this is what remains.
     write_fault("it stopped before it had finished")
-    sources = list_folder(root / "submission")
+    files = list_folder(root / "submission")
     trusted = os.environ.get("NNKIT_NO_SANDBOX") == "1"
     try:
-        with open_engine(bundle, "off" if trusted else "required") as engine:
-            write(engine.grade(sources), engine.grade(sources, public_only=True))
+        with contextlib.closing(Engine(bundle, "off" if trusted else "required")) as engine:
+            write(engine.grade(files), engine.grade(files, public_only=True))
     except KitError as error:
         write_fault(str(error).replace("add --no-sandbox", "set NNKIT_NO_SANDBOX=1"))

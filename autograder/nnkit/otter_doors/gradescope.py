@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nnkit.results import GRADER_FAULT, QuestionResult, Result
+from nnkit.model.results import QuestionResult, Result
 
 
 def results_json(result: Result, public: Result) -> dict[str, Any]:
@@ -45,11 +45,11 @@ def verdict(question: QuestionResult) -> str:
 
 def _needs_review(result: Result, public: Result) -> dict[str, Any]:
     """Gradescope insists on a score. A hidden test keeps that 0 from the student's sight."""
-    fault = result.review_cause.startswith(GRADER_FAULT)
+    fault = any(review.kind == "grader_fault" for review in result.reviews)
     if fault:
         shown = "The autograder failed. This is not your fault. Please tell your instructor."
     else:
-        cause = public.review_cause or "your instructor needs to look at it"
+        cause = public.review_reason or "your instructor needs to look at it"
         shown = f"This has no grade yet: {cause}. Submit again if you can fix that."
     return {
         "score": 0,

@@ -11,8 +11,8 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from nnkit.model.results import QuestionResult, Result
 from nnkit.otter_doors.gradescope import verdict
-from nnkit.results import QuestionResult, Result
 
 _MODULE = "otter.test_files.abstract_test"
 _HOMES = {
@@ -53,17 +53,17 @@ def results_pickle(result: Result, public: Result) -> bytes:
         _plugin_data={},
         _catastrophic_error=_Review(result.status) if result.total is None else None,
     )
-    assert "otter" not in sys.modules, "the stand-in modules would displace the real ones"
-    stand_ins = {name: ModuleType(name) for name in ["otter", *_HOMES.values()]}
+    assert "otter" not in sys.modules, "the fake modules would displace the real ones"
+    fakes = {name: ModuleType(name) for name in ["otter", *_HOMES.values()]}
     for name, home in _HOMES.items():
-        setattr(stand_ins[home], name, _CLASSES[name])
-    sys.modules.update(stand_ins)
+        setattr(fakes[home], name, _CLASSES[name])
+    sys.modules.update(fakes)
     try:
         buffer = io.BytesIO()
         _Pickler(buffer, protocol=4).dump(results)
         return buffer.getvalue()
     finally:
-        for name in stand_ins:
+        for name in fakes:
             del sys.modules[name]
 
 

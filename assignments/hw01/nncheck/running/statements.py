@@ -1,0 +1,160 @@
+"""A notebook's code as top-level statements, so that one bad line costs only itself."""
+
+import __future__
+
+import ast
+import linecache
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from types import CodeType
+from typing import Any
+
+from nncheck.values.calls import Raised, quote
+
+# These magics run their body in the notebook's own namespace.
+_TRANSPARENT_MAGICS = {"time", "capture", "prun"}
+_BLOCK_START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+_MAX_BLOCKS_JOINED = 20
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Statement:
+    cell: int
+    text: str
+    node: ast.stmt | None
+    syntax_error: Raised | None = None
+
+    @cached_property
+    def code(self) -> CodeType:
+        module = ast.Module([self.node] if self.node else [], [])
+        # Annotations stay unevaluated, so a type hint cannot be what fails.
+        flags = __future__.annotations.compiler_flag
+        code: CodeType = compile(module, f"<cell {self.cell}>", "exec", flags, dont_inherit=True)
+        return code
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        """The notebook names that it assigns, defines, imports or deletes."""
+        if self.node is None:
+            return frozenset(re.findall(r"^(?:def\s+|(?=\w+\s*=))(\w+)", self.text, re.M))
+        return frozenset(_bound_names(self.node))
+
+    @cached_property
+    def checks(self) -> list[str]:
+        """The questions for which it calls `grader.check`."""
+        return re.findall(r"\.check\(\s*[\"']([\w.-]+)[\"']", self.text)
+
+    @property
+    def imports(self) -> set[str]:
+        """The packages that it imports, however deep inside it."""
+        modules = []
+        for node in ast.walk(self.node) if self.node else ():
+            if isinstance(node, ast.Import):
+                modules += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                modules.append(node.module)
+        return {module.partition(".")[0] for module in modules}
+
+    @property
+    def is_definition(self) -> bool:
+        return isinstance(self.node, (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom))
+
+
+@cache
+def magic_translator() -> Any:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    return TransformerManager()
+
+
+def split(cell: int, source: str) -> list[Statement]:
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
+    lines = source.split("\n")
+    linecache.cache[f"<cell {cell}>"] = (len(source), None, [f"{line}\n" for line in lines], "")
+    try:
+        return _parse(cell, source)
+    except _UNPARSABLE:
+        return _salvage(cell, lines)
+
+
+def _parse(cell: int, source: str) -> list[Statement]:
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        source = re.sub(r"(?m)^([ \t]*(?:\w+ *= *)?)%time +", r"\1", source)
+        body = source.lstrip("\n")
+        # IPython drops leading blank lines, which would shift every line number.
+        source = "\n" * (len(source) - len(body)) + magic_translator().transform_cell(body)
+        tree = ast.parse(source)
+    lines = source.split("\n")
+    statements = []
+    for node in tree.body:
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        text = "\n".join(lines[first - 1 : node.end_lineno])
+        match node:
+            case ast.Expr(
+                ast.Call(
+                    ast.Attribute(attr="run_cell_magic" | "run_line_magic" as kind),
+                    [ast.Constant(magic), *_, ast.Constant(str(body))],
+                )
+            ) if magic in _TRANSPARENT_MAGICS:
+                statements += _parse(cell, "\n" * (first - (kind == "run_line_magic")) + body)
+            case ast.Import(names):
+                singles = (ast.copy_location(ast.Import([name]), node) for name in names)
+                statements += [Statement(cell, text, single) for single in singles]
+            case _:
+                statements.append(Statement(cell, text, node))
+    return statements
+
+
+def _salvage(cell: int, lines: list[str]) -> list[Statement]:
+    """The unindented blocks that parse, and a syntax error for each of the others."""
+    edges = sorted(
+        {0, len(lines), *(n for n, text in enumerate(lines) if _BLOCK_START.match(text))}
+    )
+    statements = []
+    block = 0
+    while block < len(edges) - 1:
+        start = edges[block]
+        errors: list[Exception] = []
+        # A decorator, a bracket or a long string can carry a statement over several blocks.
+        for end in edges[block + 1 : block + 1 + _MAX_BLOCKS_JOINED]:
+            try:
+                statements += _parse(cell, "\n" * start + "\n".join(lines[start:end]))
+            except _UNPARSABLE as error:
+                errors.append(error)
+            else:
+                block += len(errors)
+                break
+        else:
+            end = edges[block + 1]
+            number = min(getattr(errors[0], "lineno", None) or start + 1, end)
+            raised = Raised(
+                "SyntaxError",
+                quote(getattr(errors[0], "msg", str(errors[0]))),
+                quote(lines[number - 1].strip()),
+                f"in cell {cell}, line {number}",
+            )
+            statements.append(Statement(cell, "\n".join(lines[start:end]).strip(), None, raised))
+        block += 1
+    return statements
+
+
+def _bound_names(root: ast.AST) -> set[str]:
+    names = set()
+    pending = [root]
+    while pending:
+        match node := pending.pop():
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                names.add(name)
+            case ast.alias(name, alias):
+                names.add(alias or name.partition(".")[0])
+            case ast.Name(name, ast.Store() | ast.Del()):
+                names.add(name)
+            case ast.Lambda() | ast.comprehension() | ast.Call() | ast.List(ctx=ast.Load()):
+                pass
+            case _:
+                pending += ast.iter_child_nodes(node)
+    return names

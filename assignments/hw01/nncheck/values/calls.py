@@ -1,0 +1,129 @@
+"""Calling a student's function and reporting, as plain data, what it did."""
+
+import linecache
+import sys
+import traceback
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from nncheck.values.plain import pack, unpack
+
+MAX_QUOTE = 300
+
+
+@dataclass(frozen=True)
+class Raised:
+    """An exception, with the last line of the student's own code that it passed through."""
+
+    kind: str
+    message: str
+    line: str = ""
+    place: str = ""
+    lacks: str = ""
+    """The package whose absence caused it, if any."""
+    caller: str = ""
+    """The first line of the student's that it passed through, if that is another."""
+
+    def without_message(self) -> "Raised":
+        """For when the student's own text could repeat something secret, such as a hidden input."""
+        return replace(self, message="")
+
+    def __str__(self) -> str:
+        summary = f"{self.kind}: {self.message}" if self.message else self.kind
+        if not self.line:
+            return summary
+        text = f"{summary}\nIt happened {self.place or 'on this line'}:\n    {self.line}"
+        return f"{text}\nwhich was reached from:\n    {self.caller}" if self.caller else text
+
+
+@dataclass(frozen=True)
+class CallResult:
+    """One call. `value` and `changed_arguments` are packed."""
+
+    value: Any = None
+    raised: Raised | None = None
+    changed_arguments: Any = None
+    lines_run: int = 0
+
+
+class Remote(ABC):
+    """A function that lives in another process."""
+
+    @abstractmethod
+    def call(self, arguments: Any, count_lines: bool) -> CallResult: ...
+
+    @abstractmethod
+    def remarks(self) -> list[str]: ...
+
+
+def call(function: Any, arguments: Any, *, count_lines: bool = False) -> CallResult:
+    """Call `function` on its own copy of the packed (positional, keyword) `arguments`."""
+    if isinstance(function, Remote):
+        return function.call(arguments, count_lines)
+    positional, keywords = copies = unpack(arguments)
+    counter = _LineCounter()
+    earlier_tracer = sys.gettrace()
+    try:
+        # Overflow warnings cost nothing, even in a notebook that turned warnings into errors.
+        with np.errstate(all="ignore"), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            if count_lines:
+                sys.settrace(counter.trace)
+            try:
+                value = function(*positional, **keywords)
+            finally:
+                if count_lines:
+                    sys.settrace(earlier_tracer)
+    except (Exception, SystemExit) as error:
+        return CallResult(raised=describe(error))
+    after = pack_or_name(copies)
+    return CallResult(
+        pack_or_name(value), None, None if after == arguments else after, counter.lines
+    )
+
+
+def pack_or_name(value: Any) -> Any:
+    """`value` packed, or only its type if it cannot be. Packing runs the value's own methods."""
+    try:
+        return pack(value)
+    except Exception:
+        return ["opaque", f"very large or unreadable {type(value).__name__}"]
+
+
+class _LineCounter:
+    lines = 0
+
+    def trace(self, frame: FrameType, event: str, argument: Any) -> Callable[..., Any]:
+        self.lines += 1
+        return self.trace
+
+
+def describe(error: BaseException) -> Raised:
+    line = place = first = ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__") == "__main__":
+            filename = frame.f_code.co_filename
+            line = linecache.getline(filename, number or 0).strip()
+            first = first or line
+            if filename.startswith("<cell "):
+                place = f"in {filename.strip('<>')}, line {number}"
+    caller = quote(first) if first != line else ""
+    message = str(error).strip()
+    lacks = ""
+    if isinstance(error, ModuleNotFoundError) and "." not in (error.name or "."):
+        lacks = str(error.name)
+    elif isinstance(error, AttributeError) and "removed in the NumPy 2" in message:
+        lacks = "NumPy 1"
+    return Raised(type(error).__name__, quote(message), quote(line), place, lacks, caller)
+
+
+def quote(text: str, limit: int = MAX_QUOTE) -> str:
+    """A student's text on one printable line of bounded length."""
+    shown = "".join(c if c.isprintable() else " " for c in text[:limit])
+    return shown + ("..." if len(text) > limit else "")

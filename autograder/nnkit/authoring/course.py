@@ -1,0 +1,87 @@
+"""A course on disk: `solutions/NAME/NAME.ipynb` masters, and packages beside `solutions`."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from nnkit.model.errors import KitError
+from nnkit.reading.files import is_clutter
+
+KIT = Path(__file__).parents[1]
+NNCHECK = KIT.parent / "nncheck"
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    is_packaged: bool = False
+    """Whether this is the copy that came with the kit, which is never written to."""
+
+    @property
+    def assignments(self) -> list[str]:
+        masters = self.root.glob("solutions/*/*.ipynb")
+        return sorted(master.stem for master in masters if master.stem == master.parent.name)
+
+    def choose(self, names: tuple[str, ...]) -> list[str]:
+        """The named assignments, or all of them."""
+        known = self.assignments
+        for name in names:
+            if name not in known:
+                raise KitError(
+                    f"There is no assignment {name!r}. The course has {', '.join(known)}."
+                )
+        return list(dict.fromkeys(names)) or known
+
+    def master(self, name: str) -> Path:
+        return self.root / "solutions" / name / f"{name}.ipynb"
+
+    def catalogue(self, name: str) -> Path | None:
+        places = [self.master(name).with_name("mistakes.py")]
+        places += [package / "mistakes" / f"{name}.py" for package in self.private_packages]
+        return next(filter(Path.is_file, places), None)
+
+    @property
+    def private_packages(self) -> list[Path]:
+        return sorted(marker.parent for marker in self.root.glob("*/__init__.py"))
+
+    def fingerprint(self) -> str:
+        """Changes whenever a build could."""
+        digest = hashlib.sha256()
+        for folder in [KIT, NNCHECK, self.root / "solutions", *self.private_packages]:
+            for name, path in files_below(folder):
+                digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
+        return digest.hexdigest()
+
+    def copy_to(self, folder: Path) -> None:
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise KitError(f"{folder} is not an empty folder.")
+        for part in [self.root / "solutions", *self.private_packages]:
+            for name, path in files_below(part):
+                target = folder / part.name / name
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, target)
+
+
+def files_below(folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if not is_clutter(name) and not name.startswith("packaged/") and path.is_file():
+            yield name, path
+
+
+def packaged_course() -> Course:
+    installed = KIT / "packaged"
+    return Course(installed if installed.is_dir() else KIT.parent.parent, is_packaged=True)
+
+
+def find_course(folder: Path | None) -> Course:
+    """The course in `folder`; else the one around the working folder; else the kit's own."""
+    if folder is not None:
+        course = Course(folder.resolve())
+        if not course.assignments:
+            raise KitError(f"{folder} is not a course: it has no solutions/NAME/NAME.ipynb.")
+        return course
+    around = (Course(each) for each in (Path.cwd(), *Path.cwd().parents))
+    return next((course for course in around if course.assignments), None) or packaged_course()

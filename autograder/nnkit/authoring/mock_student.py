@@ -1,0 +1,54 @@
+"""Filling in a handout as a student would, by editing its answer cells."""
+
+import json
+import re
+import zlib
+from typing import Any
+
+from nncheck.running.statements import split
+from nnkit.model.assignment import Manifest
+
+
+def solutions(manifest: Manifest) -> dict[str, str]:
+    """The master's code for each answer, with any helpers from the same cell."""
+    found: dict[str, str] = {}
+    for cell in manifest.solution_cells:
+        if cell not in manifest.given_cells:
+            pending: list[str] = []
+            for statement in split(0, cell):
+                pending.append(re.sub(r"\s*# (BEGIN |END )?SOLUTION.*", "", statement.text))
+                if names := sorted(statement.binds.intersection(manifest.answers)):
+                    found[names[0]] = "\n".join(filter(None, [found.get(names[0]), *pending]))
+                    pending.clear()
+    return found
+
+
+def fill(handout: bytes, answers: dict[str, str]) -> dict[str, Any]:
+    """The handout with each stub in `answers` replaced by its code."""
+    notebook: dict[str, Any] = json.loads(handout)
+    left = dict(answers)
+    cells = [
+        cell
+        for cell in notebook["cells"]
+        if cell["cell_type"] == "code" and "otter_answer_cell" in cell["metadata"].get("tags", [])
+    ]
+    for cell in cells:
+        source = "".join(cell["source"])
+        for statement in split(0, source):
+            for name in statement.binds & left.keys():
+                source = source.replace(statement.text, left.pop(name).strip(), 1)
+        cell["source"] = source
+    # A stub that is only `...` does not show which name it stands for.
+    cells[-1]["source"] = "\n".join([cells[-1]["source"], *left.values()])
+    return notebook
+
+
+def code_cell(source: str) -> dict[str, Any]:
+    return {
+        "cell_type": "code",
+        "execution_count": None,
+        "id": f"added-{zlib.crc32(source.encode()):x}",
+        "metadata": {},
+        "outputs": [],
+        "source": source,
+    }

@@ -1,1 +1,0 @@
-"""What runs on the far side of the wall. Nothing here sees a test or a reference answer."""

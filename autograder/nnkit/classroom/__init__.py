@@ -1,0 +1,1 @@
+"""From a class's downloads, gradebook and adjustments to each student's grade."""

@@ -1,0 +1,140 @@
+"""The output folder. Files appear whole, and only files that an earlier run wrote are replaced."""
+
+import contextlib
+import os
+import shutil
+import signal
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+import msgspec
+
+from nnkit.classroom import results_file
+from nnkit.model.errors import KitError
+from nnkit.model.results import Result
+
+RESULTS = "results.jsonl"
+PREVIOUS_RESULTS = "results.previous.jsonl"
+FINAL_GRADES = "final_grades.csv"
+REPORT = "report.html"
+GRADEBOOK = "upload/gradebook.csv"
+FEEDBACK_ZIP = "upload/feedback.zip"
+_LEDGER = ".nnkit.json"
+_STAGING = ".nnkit-staging"
+_MAIN_FILES = [RESULTS, FINAL_GRADES, REPORT, GRADEBOOK, FEEDBACK_ZIP]
+
+
+class _Ledger(msgspec.Struct, kw_only=True):
+    format: Literal[1] = 1
+    assignment: str
+    files: list[str] = []
+    adjustments: str | None = None
+    """The file that was last given, relative to the output folder."""
+
+
+class OutputFolder:
+    def __init__(self, path: Path, assignment: str, inputs: list[Path]) -> None:
+        """Refuses now, before any grading, what could not be written afterwards."""
+        self.path = path
+        if path.exists() and not path.is_dir():
+            raise KitError(f"{path} is a file. --out needs a folder.")
+        self._ledger = self._read_ledger() or _Ledger(assignment=assignment)
+        if self._ledger.assignment != assignment:
+            raise KitError(
+                f"{path} holds the results of {self._ledger.assignment}. Choose another --out."
+            )
+        self._ours = set(self._ledger.files)
+        self._refuse_foreign(_MAIN_FILES)
+        root = path.resolve()
+        for given in map(Path.resolve, inputs):
+            if given == root or (
+                given.is_relative_to(root) and given.relative_to(root).as_posix() in self._ours
+            ):
+                raise KitError(
+                    f"{given} is an input, but this run would write over it. Choose another --out."
+                )
+        self.earlier_file = (path / RESULTS).read_bytes() if (path / RESULTS).exists() else b""
+        self.earlier = self._read_results()
+
+    @property
+    def remembered_adjustments(self) -> Path | None:
+        return self.path / self._ledger.adjustments if self._ledger.adjustments else None
+
+    def is_free(self, name: str) -> bool:
+        return name in self._ours or not os.path.lexists(self.path / name)
+
+    def write(self, files: Iterable[tuple[str, bytes]], adjustments: Path | None) -> None:
+        staging = self.path / _STAGING
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir(parents=True)
+        try:
+            names: list[str] = []
+            for name, data in files:
+                (staging / str(len(names))).write_bytes(data)
+                names.append(name)
+            self._refuse_foreign(names)
+            if adjustments:
+                self._ledger.adjustments = os.path.relpath(
+                    adjustments.resolve(), self.path.resolve()
+                )
+            with _uninterrupted():
+                # Listed before they are moved, so that a run killed here still knows them as its own.
+                self._write_ledger(self._ours.union(names))
+                for folder in {(self.path / name).parent for name in names}:
+                    folder.mkdir(exist_ok=True)
+                for position, name in enumerate(names):
+                    (staging / str(position)).replace(self.path / name)
+                for name in self._ours.difference(names, [PREVIOUS_RESULTS]):
+                    (self.path / name).unlink(missing_ok=True)
+                self._write_ledger({*names, *self._ours.intersection([PREVIOUS_RESULTS])})
+        finally:
+            shutil.rmtree(staging)
+
+    def _refuse_foreign(self, names: list[str]) -> None:
+        for name in names:
+            if not self.is_free(name):
+                raise KitError(
+                    f"{self.path / name} was not written by nnkit. Move it, or choose another --out."
+                )
+
+    def _read_ledger(self) -> _Ledger | None:
+        try:
+            ledger = msgspec.json.decode((self.path / _LEDGER).read_bytes(), type=_Ledger)
+        except FileNotFoundError:
+            return None
+        except (msgspec.DecodeError, ValueError) as error:
+            raise KitError(
+                f"{self.path / _LEDGER} is damaged or from a newer nnkit. Choose another --out."
+            ) from error
+        ledger.files = [
+            n for n in ledger.files if ".." not in PurePosixPath(n).parts and n[:1] != "/"
+        ]
+        return ledger
+
+    def _write_ledger(self, names: set[str]) -> None:
+        self._ledger.files = sorted(names)
+        partial = self.path / _STAGING / _LEDGER
+        partial.write_bytes(msgspec.json.encode(self._ledger))
+        partial.replace(self.path / _LEDGER)
+
+    def _read_results(self) -> list[Result]:
+        try:
+            return results_file.decode(self.earlier_file)
+        except (msgspec.DecodeError, ValueError) as error:
+            raise KitError(
+                f"{self.path / RESULTS} is damaged or from a newer nnkit. Move it, or choose another --out."
+            ) from error
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Moving the files takes a moment. Stopping in the middle would mix two runs' files."""
+    handlers = {
+        each: signal.signal(each, signal.SIG_IGN) for each in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for each, handler in handlers.items():
+            signal.signal(each, handler)

@@ -1,0 +1,46 @@
+"""`nnkit demo`."""
+
+from pathlib import Path
+
+import click
+
+from nnkit.commands.grade import grade_and_publish
+from nnkit.commands.options import PATH, course_option
+
+
+@click.command()
+@click.option(
+    "--out",
+    type=PATH,
+    default="demo",
+    metavar="DIR",
+    show_default=True,
+    help="Where the class and its results go.",
+)
+@course_option
+def demo(out: Path, course_folder: Path | None) -> None:
+    """Make up a Canvas class and grade it, from the download to the upload."""
+    from nnkit.authoring import mock_class
+    from nnkit.authoring.build import build as build_one
+    from nnkit.authoring.course import find_course
+    from nnkit.authoring.packing import temporary_bundle, write_folder
+    from nnkit.catalogue import read_catalogue
+    from nnkit.classroom.grading import Request
+
+    course = find_course(course_folder)
+    name, canvas = course.assignments[0], out / "made-up-class"
+    click.echo(f"Building {name}. {mock_class.LABEL}")
+    built = build_one(course, name)
+    with temporary_bundle(built.autograder) as bundle:
+        handout, variants = built.handout[f"{name}.ipynb"], read_catalogue(course.catalogue(name))
+        write_folder(canvas, mock_class.made_up_class(bundle.manifest, handout, variants))
+        download, gradebook, adjustments = (
+            canvas / file for file in ("submissions.zip", "gradebook.csv", "adjustments.csv")
+        )
+        click.echo(
+            f"\n$ nnkit grade {name} {download} --gradebook {gradebook} "
+            f"--adjustments {adjustments} --out {out}\n"
+        )
+        # These notebooks are the course's own code, so they may run where there is no wall.
+        request = Request([download], out, gradebook, None, adjustments)
+        grade_and_publish(bundle, request, "if available", label=mock_class.LABEL)

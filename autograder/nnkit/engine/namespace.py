@@ -1,0 +1,72 @@
+"""A notebook as one test case sees it: an ordinary namespace, whose functions run elsewhere."""
+
+from collections import deque
+from functools import partial
+from typing import Any
+
+from nncheck.answer import GraderNamespace
+from nncheck.compare import Failure
+from nncheck.guide import Guide
+from nncheck.values.calls import CallResult
+from nncheck.values.plain import unpack
+from nnkit.engine.notebook_run import NotebookRun
+from nnkit.engine.proxy import RemoteFunction
+from nnkit.sandbox import wire
+
+
+class CaseNamespace(GraderNamespace):
+    def __init__(
+        self,
+        run: NotebookRun,
+        guide: Guide,
+        seconds: float,
+        batch: list[wire.Call],
+        *,
+        hidden_case: bool,
+        wants_hint: bool,
+    ) -> None:
+        """`batch` is the calls that the case is expected to make. They go in one round trip."""
+        self.guide, self.hidden_case, self.wants_hint = guide, hidden_case, wants_hint
+        self.calls: list[tuple[wire.Call, CallResult]] = []
+        """Every call that the case has made."""
+        self._run, self._seconds = run, seconds
+        ready = batch and all(run.found(call.name).kind == "function" for call in batch)
+        self._ahead = deque(
+            zip(batch, run.call_batch(batch, seconds) if ready else [], strict=False)
+        )
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        found = self._run.found(name)
+        if found.kind == "function":
+            return RemoteFunction(partial(self._call, name), partial(self._run.remarks, name))
+        return unpack(found.value) if found.kind == "value" else default
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self:
+            raise KeyError(name)
+        return self.get(name)
+
+    def __contains__(self, name: str) -> bool:
+        return self._run.found(name).kind != "missing"
+
+    def why_blank(self, name: str) -> Failure | None:
+        found = self._run.found(name)
+        if found.kind in ("function", "value"):
+            return None
+        if name in self._run.loaded.cut_off:
+            _, stopped = list(self._run.stops.values())[-1]
+            cause = "timed_out" if stopped.timed_out else "raised"
+            return Failure(cause, f"The code that should define `{name}` {stopped.how}.")
+        if found.error:
+            return Failure("raised", f"The code that should define `{name}` raised {found.error}")
+        return None
+
+    def _call(self, name: str, arguments: Any, count_lines: bool) -> CallResult:
+        call = wire.Call(name, arguments, count_lines)
+        if self._ahead and self._ahead[0][0] == call:
+            _, result = self._ahead.popleft()
+        else:
+            self._ahead.clear()
+            result = self._run.call(call, self._seconds)
+        self.calls.append((call, result))
+        return result

@@ -1,0 +1,142 @@
+"""Engines at work, each in a process of its own.
+
+Test cases open files and import packages by name, so an engine needs the working folder and the
+import path to itself. Here it has them without disturbing the caller's, which may be a server's.
+"""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from nnkit.model.assignment import Bundle
+from nnkit.model.errors import KitError
+from nnkit.model.protection import WallChoice
+from nnkit.model.results import Result, grader_fault
+from nnkit.reading.files import SubmittedFile
+
+if TYPE_CHECKING:
+    from nnkit.engine.grader import Engine
+
+T = TypeVar("T")
+# Starting a worker costs about as much as grading this many.
+_WORTH_A_WORKER = 4
+_engine: "Engine"
+"""In a worker's process, the engine that it holds."""
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+class Pool:
+    def __init__(self, bundle: Bundle, wall: WallChoice, jobs: int = 1) -> None:
+        if not hasattr(os, "fork"):
+            raise KitError("nnkit cannot run notebooks on Windows. Use WSL 2, or `otter grade`.")
+        self.bundle, self._wall, self._jobs = bundle, wall, jobs
+        self._context = multiprocessing.get_context("spawn")
+        # Workers end when this closes, which it does even if the caller is killed.
+        self._their_end, self._lifeline = self._context.Pipe(duplex=False)
+        self._workers: list[ProcessPoolExecutor] = []
+        self._idle: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()
+        self._idle.put(self._new_worker())
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._lifeline.close()
+        for worker in self._workers:
+            worker.shutdown()
+        self._their_end.close()
+
+    def run(self, task: Callable[..., T], *arguments: Any) -> T:
+        """`task(engine, *arguments)`, in a worker."""
+        worker = self._idle.get()
+        try:
+            return worker.submit(_with_engine, task, *arguments).result()
+        except BrokenProcessPool:
+            if not self._lifeline.closed:
+                worker = self._new_worker()
+            raise
+        finally:
+            self._idle.put(worker)
+
+    def grade(self, files: list[SubmittedFile]) -> Result:
+        try:
+            return self.run(_grade, files)
+        except BrokenProcessPool:
+            return self.bundle.manifest.needs_review(grader_fault("its process was killed"))
+
+    def grade_all(
+        self, submissions: list[list[SubmittedFile]], advance: Callable[[], None] = lambda: None
+    ) -> list[Result]:
+        jobs = max(1, min(self._jobs, len(submissions) // _WORTH_A_WORKER))
+        for _ in range(jobs - self._idle.qsize()):
+            self._idle.put(self._new_worker())
+
+        def grade(files: list[SubmittedFile]) -> Result:
+            result = self.grade(files)
+            advance()
+            return result
+
+        waiters = ThreadPoolExecutor(jobs)
+        try:
+            return list(waiters.map(grade, submissions))
+        finally:
+            waiters.shutdown(wait=False, cancel_futures=True)
+
+    def _new_worker(self) -> ProcessPoolExecutor:
+        """An executor to each process, since a death fails everything that its executor holds."""
+        arguments = (self.bundle.folder, self._wall, self._their_end)
+        worker = ProcessPoolExecutor(1, self._context, _start, arguments)
+        self._workers.append(worker)
+        # The process inherits this mask, so Ctrl-C cannot catch it half started.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            worker.submit(_with_engine, _warm_up)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return worker
+
+
+def _start(folder: Path, wall: WallChoice, lifeline: Connection) -> None:
+    # Imported here, so that the caller's process does not wait for NumPy.
+    from nnkit.engine.grader import Engine
+
+    global _engine
+    _engine = Engine(Bundle(folder), wall)
+
+    def leave(*_: object) -> None:
+        with contextlib.suppress(Exception):
+            _engine.close()
+        os._exit(0)
+
+    def watch() -> None:
+        wait([lifeline])
+        signal.pthread_kill(main_thread, signal.SIGTERM)
+
+    main_thread = threading.get_ident()
+    signal.signal(signal.SIGTERM, leave)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _with_engine(task: Callable[..., T], *arguments: Any) -> T:
+    return task(_engine, *arguments)
+
+
+def _warm_up(engine: "Engine") -> None:
+    engine.warm_up()
+
+
+def _grade(engine: "Engine", files: list[SubmittedFile]) -> Result:
+    return engine.grade(files)

@@ -1,0 +1,1 @@
+"""The data that every other package shares: results, limits, errors and a built assignment."""

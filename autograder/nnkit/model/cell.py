@@ -1,0 +1,11 @@
+"""A notebook's cell, as it is read and as it crosses the wall."""
+
+import msgspec
+
+
+class Cell(msgspec.Struct, array_like=True, frozen=True):
+    number: int
+    """Its position in the notebook from 1, counting cells of every type."""
+    source: str
+    own: bool = True
+    """Whether the student wrote it as code. Errors in other cells are not worth a note."""

@@ -1,0 +1,55 @@
+"""Every limit on what is read and run. docs/security.md lists them for instructors.
+
+The two that a student's own check must share, on the size and depth of a value, come with it in
+`nncheck.values.plain`.
+"""
+
+MB = 2**20
+
+FILE_BYTES = 128 * MB
+UNPACKED_BYTES = 512 * MB
+ENTRIES = 10_000
+NESTING = 3
+CELLS = 2_000
+CODE_BYTES = 1 * MB
+TEXT_CELL_BYTES = 10_000
+"""A longer Markdown cell is not searched for an answer."""
+COPIES = 8
+DOWNLOAD_ENTRIES = 100_000
+TABLE_BYTES = 64 * MB
+ROWS_ABOVE_HEADER = 30
+
+# Seconds count only while the child runs or blocks, never while it waits for a core.
+GLANCE_SECONDS = 0.25
+"""For each top-level statement at first. One that an answer needs is then given PATIENT_SECONDS."""
+PATIENT_SECONDS = 10.0
+CALL_SECONDS = 1.0
+COUNTING_SLOWDOWN = 5
+"""How many times longer a call may take while its lines are counted."""
+BATCH_SECONDS = 0.05
+"""After this, a batch's other calls are made one by one, so that each has its whole time."""
+SUBMISSION_SECONDS = 60.0
+STARVED_SECONDS = 900
+"""By the wall clock, for one step on a machine that is too busy to run it."""
+RESTARTS = 60
+RESTARTS_BEFORE_ONLY_THE_NEEDED = 6
+CHECKS_TRIED = 3
+
+MEMORY_BYTES = 400 * MB
+HEADROOM_BYTES = 32 * MB
+"""What a top-level statement must leave for the answers."""
+WRITTEN_FILE_BYTES = 16 * MB
+WRITTEN_BYTES = 64 * MB
+WRITTEN_FILES = 200
+OPEN_FILES = 32
+THREADS = 64
+PRINTED_CHARACTERS = 1 * MB
+"""Output is thrown away. A cell that prints more than this is only mentioned in the feedback."""
+
+REPLY_BYTES = 4 * MB
+BATCH_BYTES = 256 * 1024
+"""A batch's replies share one message, so a case with larger results calls one at a time."""
+MESSAGES_PER_STEP = 50_000
+TEXT_CHARACTERS = 1_000
+SHOWN_CODE_CHARACTERS = 6_000
+NOTES = 10

@@ -1,0 +1,102 @@
+"""What grading finds, as data."""
+
+from typing import Literal
+
+import msgspec
+
+from nnkit.model.protection import NOT_RUN
+
+Cause = Literal[
+    "unanswered",
+    "raised",
+    "timed_out",
+    "type",
+    "shape",
+    "not_finite",
+    "changed_argument",
+    "loop",
+    "value",
+]
+ReviewKind = Literal[
+    "unreadable",
+    "over_limit",
+    "no_work",
+    "rival_copy",
+    "cannot_run",
+    "grader_fault",
+    "unrecorded",
+]
+
+
+class Review(msgspec.Struct, frozen=True):
+    """Why a person has to decide."""
+
+    kind: ReviewKind
+    reason: str
+    """Completes "This has no grade yet, because ..."."""
+
+
+def grader_fault(detail: str) -> Review:
+    return Review("grader_fault", f"the grader failed, through no fault of the student's: {detail}")
+
+
+class Lateness(msgspec.Struct, frozen=True):
+    stated: str
+    """In the LMS's words."""
+    seconds: int | None = None
+    """None where the LMS says only that the work was late."""
+
+
+class QuestionResult(msgspec.Struct, frozen=True):
+    name: str
+    score: float | None
+    """None when it needs review. Never 0 in that case."""
+    max_score: float
+    message: str = ""
+    cause: Cause | None = None
+    mistake: str | None = None
+    aided_by: list[str] = []
+    """The earlier answers that the reference supplied."""
+    code: str = ""
+    review: Review | None = None
+
+    @property
+    def full_marks(self) -> bool:
+        return self.score == self.max_score
+
+
+class Adjustment(msgspec.Struct, frozen=True):
+    reason: str
+    before: float | None
+    after: float | None
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    assignment: str
+    file: str = ""
+    student: str = ""
+    key: str = ""
+    """Identifies the student from one run to the next, even if their file's name changes."""
+    total: float | None
+    max_total: float
+    reviews: list[Review] = []
+    """What has to be settled before there is a total."""
+    questions: list[QuestionResult]
+    notes: list[str] = []
+    lateness: Lateness | None = None
+    adjustments: list[Adjustment] = []
+    protection: str = NOT_RUN
+
+    @property
+    def review_reason(self) -> str:
+        return "; ".join(review.reason for review in self.reviews)
+
+    @property
+    def status(self) -> str:
+        """For Otter's `grading_status` column."""
+        return f"Needs review: {self.review_reason}" if self.reviews else "Completed"
+
+
+def points(score: float | None) -> str:
+    """A score as people write it, and nothing for no score."""
+    return "" if score is None else f"{score:.4f}".rstrip("0").rstrip(".")

@@ -1,0 +1,147 @@
+"""Finding the work in whatever was handed in, and choosing which of its cells to run."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from nnkit.model import limits
+from nnkit.model.assignment import Manifest
+from nnkit.model.cell import Cell
+from nnkit.model.errors import NeedsReview, NoWork, OverLimit
+from nnkit.reading.files import CHECKPOINTS, SubmittedFile, printable, unpack_all
+from nnkit.reading.notebooks import Notebook, read_notebook
+
+_NEVER_THE_WORK = {"tests", "nncheck", "otter", "numpy", "site-packages", "bin"}
+_UNRUNNABLE = (
+    ".pdf",
+    ".html",
+    ".htm",
+    ".doc",
+    ".docx",
+    ".png",
+    ".jpg",
+    ".rar",
+    ".7z",
+    ".tar",
+    ".gz",
+)
+
+
+@dataclass(frozen=True)
+class Work:
+    copies: list[Notebook]
+    """Distinct. Untouched handouts are left out unless there is nothing else."""
+    spares: list[Notebook]
+    """Checkpoints and helper scripts, which matter only if no copy has been worked on."""
+    unreadable: list[NeedsReview]
+    """Why other files that were meant to be notebooks could not be read."""
+    unrunnable: list[str]
+    """Documents and archives, where the work might be if it is nowhere else."""
+
+
+def may_hold_work(name: str) -> bool:
+    path = PurePosixPath(name.lower())
+    return ".ipynb" in path.name or path.suffix in ("", ".py", ".json", ".txt", ".md")
+
+
+def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
+    not_work = {*_NEVER_THE_WORK, *manifest.support_files, *manifest.private_packages}
+    found: dict[tuple[str, ...], Notebook] = {}
+    unreadable: list[NeedsReview] = []
+    unrunnable: list[str] = []
+    set_aside: list[str] = []
+
+    def wanted(name: str) -> bool:
+        path = PurePosixPath(name)
+        if ".ipynb" not in path.name.lower() and not_work.intersection(
+            [*path.parts[:-1], path.stem]
+        ):
+            return False
+        if path.suffix.lower() in _UNRUNNABLE:
+            unrunnable.append(name)
+        return may_hold_work(name)
+
+    for name, data in unpack_all(files, wanted):
+        try:
+            notebook = read_notebook(name, data)
+        except NeedsReview as problem:
+            if ".ipynb" in name.lower() and CHECKPOINTS not in name:
+                unreadable.append(problem)
+            else:
+                set_aside.append(str(problem))
+            continue
+        code = tuple(cell.source.strip() for cell in notebook.cells)
+        if objection := _not_this_assignment(notebook, manifest):
+            set_aside.insert(0, f"{name} {objection}")
+        elif code not in found or _is_spare(found[code]):
+            found[code] = notebook
+        if len(found) > limits.COPIES:
+            raise OverLimit(
+                f"it holds over {limits.COPIES} different notebooks; if it is a whole class, "
+                "grade the folder that has one file or folder per student"
+            )
+    if not found:
+        if unreadable:
+            raise unreadable[0]
+        names = printable(", ".join(file.name for file in files), 300) or "it"
+        raise NoWork(next(iter(set_aside), f"there is no notebook in {names}"))
+    copies = [each for each in found.values() if not _is_spare(each)]
+    worked = [each for each in copies if any(cell.own for cell in cells_to_run(each, manifest))]
+    return Work(
+        worked or copies[:1], list(filter(_is_spare, found.values())), unreadable, unrunnable
+    )
+
+
+def _is_spare(notebook: Notebook) -> bool:
+    return notebook.is_plain_script or CHECKPOINTS in notebook.name
+
+
+def _not_this_assignment(notebook: Notebook, manifest: Manifest) -> str | None:
+    code = "\n".join(cell.source for cell in notebook.cells)
+    words = set(re.findall(r"\w+", code))
+
+    def share(answers: list[str]) -> float:
+        return len(words.intersection(answers)) / max(len(answers), 1)
+
+    own = share(manifest.answers)
+    if own > 0.5:
+        return None
+    for other, answers in manifest.other_assignments.items():
+        if share(answers) > max(own, 0.5):
+            return f"looks like {other}, not {manifest.name}"
+    if notebook.assignment not in (None, manifest.name):
+        return f"is for {printable(str(notebook.assignment), 40)}, not {manifest.name}"
+    defines_any = re.search(_definition_of(manifest.answers), code, re.MULTILINE)
+    if defines_any or notebook.assignment or words.intersection(manifest.private_packages):
+        return None
+    return f"holds none of {manifest.name}'s answers"
+
+
+def _definition_of(answers: list[str]) -> str:
+    names = "|".join(map(re.escape, answers))
+    return rf"^(?:def +(?:{names}) *\(|(?:{names}) *=[^=])"
+
+
+def cells_to_run(notebook: Notebook, manifest: Manifest) -> list[Cell]:
+    """Cells are known by their text alone: ids and tags do not survive copying and retyping."""
+    handed_out = {*manifest.given_cells, *manifest.blank_cells}
+    files = {cell.source.strip() for cell in notebook.cells}
+    # Given cells that were deleted or edited still run first, since answers may rely on them.
+    restored = [
+        Cell(0, source, own=False)
+        for source in manifest.given_cells
+        if source not in files and not source.startswith("grader.check(")
+    ]
+    # An answer whose cell was switched to Markdown comes next, so that any real code replaces it.
+    definition = re.compile(_definition_of(manifest.answers), re.MULTILINE)
+    switched = [
+        cell
+        for cell in notebook.text_cells
+        if "```" not in cell.source and definition.search(cell.source)
+    ]
+    written = [
+        Cell(cell.number, cell.source, own=cell.source.strip() not in handed_out)
+        for cell in notebook.cells
+        if cell.source.strip() and cell.source.strip() not in manifest.ignored_cells
+    ]
+    return restored + switched + written

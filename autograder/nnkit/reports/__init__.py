@@ -1,0 +1,1 @@
+"""Grades as pages, exports, uploads and terminal text."""

@@ -1,0 +1,1 @@
+"""Running a stranger's code: the wire, the server, and watching a child."""

@@ -1,0 +1,128 @@
+"""Talking to one child, and ending it when it passes a limit."""
+
+import contextlib
+import select
+import socket
+import time
+from collections.abc import Callable
+
+import psutil
+
+from nnkit.model import limits
+from nnkit.sandbox import wire
+from nnkit.sandbox.scratch import Scratch
+
+_TICK = 0.02
+
+
+class Stopped(BaseException):
+    """The child is gone. Not an Exception, so that no test case can mistake it for a result."""
+
+    def __init__(self, how: str, *, timed_out: bool = False) -> None:
+        self.how = how
+        self.timed_out = timed_out
+
+
+class Clock:
+    """What one submission has used, over all of its children."""
+
+    def __init__(self, seconds: float = limits.SUBMISSION_SECONDS) -> None:
+        self._allowed = self._left = seconds
+
+    def charge(self, seconds: float) -> None:
+        self._left -= seconds
+        if self._left < 0:
+            raise Abandoned(f"it ran for over {self._allowed:g} seconds in all")
+
+
+class Abandoned(BaseException):
+    """The submission as a whole cannot be run to the end, so it needs review."""
+
+
+class Child:
+    """A conversation with one child, in steps that each have a time limit.
+
+    A child is charged for processor time and for time spent blocked, but not for waiting its turn.
+    So a busy machine makes grading slower without changing a grade.
+    """
+
+    def __init__(
+        self,
+        channel: socket.socket,
+        pid: int,
+        scratch: Scratch,
+        clock: Clock,
+        end: Callable[[], None],
+    ) -> None:
+        self.channel = channel
+        channel.setblocking(False)
+        self._pid, self._scratch, self._clock, self._end = pid, scratch, clock, end
+        self._poll = select.poll()
+        self._poll.register(channel, select.POLLIN)
+        self._incoming = bytearray()
+        self._outgoing = b""
+        self._inspected_at = time.monotonic()
+        self._processor_seconds = 0.0
+        self.begin_step(limits.PATIENT_SECONDS)
+
+    @property
+    def alive(self) -> bool:
+        return self.channel.fileno() >= 0
+
+    def begin_step(self, seconds: float) -> None:
+        self._limit, self._spent, self._began = seconds, 0.0, time.monotonic()
+
+    def send(self, message: wire.Message) -> None:
+        self._outgoing += wire.frame(message)
+
+    def receive(self) -> wire.Reply:
+        try:
+            while (reply := wire.take_reply(self._incoming)) is None:
+                self._exchange()
+        except wire.Garbled:
+            raise self.stop(f"gave over {limits.REPLY_BYTES // limits.MB} MB, or garbage") from None
+        if isinstance(reply, wire.OutOfMemory):
+            raise self.stop("ran out of memory")
+        return reply
+
+    def stop(self, how: str, *, timed_out: bool = False) -> Stopped:
+        self._end()
+        return Stopped(how, timed_out=timed_out)
+
+    def _exchange(self) -> None:
+        try:
+            if self._outgoing:
+                with contextlib.suppress(BlockingIOError):
+                    self._outgoing = self._outgoing[self.channel.send(self._outgoing) :]
+            events = select.POLLIN | (select.POLLOUT if self._outgoing else 0)
+            self._poll.modify(self.channel, events)
+            ready = self._poll.poll(_TICK * 1000)
+            if not ready or time.monotonic() - self._inspected_at > _TICK:
+                self._inspect(silent=not ready)
+            if ready and ready[0][1] != select.POLLOUT:
+                data = self.channel.recv(2**16)
+                if not data:
+                    raise ConnectionResetError
+                self._incoming += data
+        except (ConnectionError, psutil.NoSuchProcess):
+            raise self.stop("ended the Python interpreter") from None
+
+    def _inspect(self, silent: bool) -> None:
+        self._inspected_at = time.monotonic()
+        process = psutil.Process(self._pid)
+        with process.oneshot():
+            seconds = sum(process.cpu_times()[:2])
+            blocked = silent and process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+            threads = process.num_threads()
+        used = max(seconds - self._processor_seconds, _TICK if blocked else 0.0)
+        self._processor_seconds = seconds
+        self._spent += min(used, self._inspected_at - self._began)
+        self._clock.charge(used)
+        if self._spent > self._limit:
+            raise self.stop(f"was still running after {self._limit:g} s", timed_out=True)
+        if threads > limits.THREADS:
+            raise self.stop("started too many threads")
+        if self._scratch.is_over_limit():
+            raise self.stop("wrote too many files, or too much to them")
+        if self._inspected_at - self._began > limits.STARVED_SECONDS:
+            raise Abandoned("the machine was too busy to run it")

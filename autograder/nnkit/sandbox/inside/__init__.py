@@ -1,0 +1,1 @@
+"""What runs on the far side of the wall. Nothing here sees a test."""

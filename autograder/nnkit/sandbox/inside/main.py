@@ -1,0 +1,160 @@
+"""A warm, confined process that forks one child at a time. It never sees a student's work.
+
+Its standard input is a socket. A byte with a descriptor asks for a child that will talk on that
+descriptor; a byte without one ends the child. When the socket closes, both end.
+"""
+
+import contextlib
+import gc
+import importlib
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import msgspec
+
+from nnkit.model.protection import NO_WALL
+from nnkit.sandbox import wire
+
+# These load system libraries, which are out of reach once the wall is up.
+_NATIVE_MODULES = [
+    "_bz2",
+    "_ctypes",
+    "_decimal",
+    "_hashlib",
+    "_lzma",
+    "_sqlite3",
+    "pyexpat",
+    "zlib",
+]
+# These are common in notebooks, and slow enough to be worth importing once.
+_WARM_MODULES = ["numpy.linalg", "numpy.random", "numpy.typing", "collections", "math", "typing"]
+_NOT_STANDARD = {"site-packages", "dist-packages", "test", "idlelib", "ensurepip", "turtledemo"}
+_WARM_UP = """%%time
+%magic
+!command
+import numpy as np
+table = np.eye(2)
+def f(a):
+    b = np.exp(-a @ a - a.max(axis=1, keepdims=True)) / (1 + np.dot(a, a).sum()) * 2.0
+    return np.concatenate([b >= 0.5, b]).astype(int)
+"""
+_out_of_sight: list[object] = []
+
+
+def main(standard_path: list[str]) -> NoReturn:
+    settings = msgspec.json.decode(sys.argv.pop(), type=wire.ServerSettings)
+    control = socket.socket(fileno=os.dup(0))
+    packages = _import_packages(settings.importable)
+
+    from nnkit.sandbox.inside import fakes, walls
+    from nnkit.sandbox.inside.responder import Responder
+
+    _warm_up()
+    mapped = walls.address_space()
+    null = os.open(os.devnull, os.O_RDWR)
+    home = Path(settings.home)
+    readable = [*_readable(packages), *map(Path, settings.public_paths)]
+    wall = None if settings.wall == "off" else walls.raise_wall(home, readable)
+    if wall is None and settings.wall == "required":
+        control.sendall(msgspec.json.encode(wire.ServerReady(None)))
+        os._exit(0)
+    wall = wall or walls.Wall(NO_WALL, str(home / "scratch"))
+
+    os.chdir(wall.scratch)
+    os.environ.clear()
+    os.environ.update(HOME=wall.scratch, TMPDIR=wall.scratch)
+    sys.dont_write_bytecode = True
+    sys.path[:] = [*standard_path, wall.scratch]
+    _hide_modules_except(packages)
+    fakes.install(settings.faked)
+    for name in settings.support_modules:
+        importlib.import_module(name)
+    gc.freeze()
+    control.sendall(msgspec.json.encode(wire.ServerReady(wall.name)))
+    for descriptor in (0, 1, 2):
+        os.dup2(null, descriptor)
+    os.close(null)
+
+    child = 0
+    while True:
+        try:
+            request, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+        except ConnectionError:
+            request, descriptors = b"", []
+        if child:
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+        if not request:
+            os._exit(0)
+        child = os.fork() if descriptors else 0
+        if descriptors and not child:
+            try:
+                control.close()
+                channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptors[0])
+                walls.confine_child(wall, mapped)
+                fakes.seed_randomness()
+                Responder(channel).serve()
+            finally:
+                os._exit(0)
+        for descriptor in descriptors:
+            os.close(descriptor)
+        with contextlib.suppress(ConnectionError):
+            control.sendall(wire.HEADER.pack(child))
+
+
+def _warm_up() -> None:
+    """What Python, NumPy and IPython set up on first use would otherwise be redone in every child."""
+    from nncheck.running.driver import Driver
+    from nncheck.running.statements import split
+    from nncheck.values import calls, plain
+
+    driver = Driver(["f"], {})
+    driver.run(split(0, _WARM_UP))
+    for _ in range(20):
+        calls.call(driver.namespace["f"], plain.pack(([driver.namespace["table"]], {})))
+
+
+def _top_level_packages() -> set[str]:
+    return {name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names
+
+
+def _import_packages(importable: list[str]) -> set[str]:
+    """Import what answers may use, and return its names with those of its dependencies."""
+    before = _top_level_packages()
+    for name in [*importable, *_WARM_MODULES]:
+        importlib.import_module(name)
+    for name in _NATIVE_MODULES:
+        with contextlib.suppress(ImportError):
+            importlib.import_module(name)
+    return (_top_level_packages() - before) | set(importable)
+
+
+def _readable(packages: set[str]) -> list[Path]:
+    """The standard library and `packages`, one by one: site-packages may hold the answers."""
+    standard = Path(os.__file__).parent
+    paths = {
+        path
+        for path in standard.iterdir()
+        if path.name not in _NOT_STANDARD and not path.name.startswith("config-")
+    }
+    paths |= {Path(entry) for entry in sys.path if entry.endswith("lib-dynload")}
+    for name in packages:
+        if file := getattr(sys.modules.get(name), "__file__", None):
+            path = Path(file).parent if Path(file).stem == "__init__" else Path(file)
+            paths.add(path)
+            # Wheels keep their libraries beside the package. NumPy has loaded its own already.
+            if name != "numpy":
+                paths.add(path.with_suffix(".libs"))
+    return [path for path in paths if path.exists()]
+
+
+def _hide_modules_except(packages: set[str]) -> None:
+    """What a notebook can import must not depend on what the grader happens to have loaded."""
+    hidden = _top_level_packages() - packages - {"__main__"}
+    for name in list(sys.modules):
+        if name.partition(".")[0] in hidden:
+            _out_of_sight.append(sys.modules.pop(name))

@@ -1,0 +1,57 @@
+"""Workers come and go without disturbing the caller or the other submissions."""
+
+import os
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+
+from helpers import WRONG_DENSE, worked, write
+from nnkit.engine.pool import Pool
+from nnkit.reading.files import SubmittedFile
+
+
+def submission(folder, name, notebook):
+    return [SubmittedFile(name, write(folder / name, notebook))]
+
+
+def test_a_workers_death_costs_only_the_submission_that_it_held(pools, tmp_path):
+    endless = worked(
+        predict="def predict(a, threshold=0.5):\n    open('running', 'w')\n    while True: pass"
+    )
+    notebooks = [worked(), endless, worked(dense=WRONG_DENSE)]
+    submissions = [submission(tmp_path, f"{n}.ipynb", each) for n, each in enumerate(notebooks)]
+    bundle, others = pools("hw01").bundle, psutil.Process().children()
+
+    def kill_it_in_the_endless_answer(worker):
+        while not any(os.path.exists(f"{server.cwd()}/running") for server in worker.children()):
+            time.sleep(0.01)
+        worker.kill()
+
+    with Pool(bundle, "off") as pool:
+        [worker] = set(psutil.Process().children()) - set(others)
+        threading.Thread(target=kill_it_in_the_endless_answer, args=[worker], daemon=True).start()
+        results = pool.grade_all(submissions)
+    assert [result.total for result in results] == [100, None, 70]
+    assert [review.kind for review in results[1].reviews] == ["grader_fault"]
+
+
+def test_the_caller_keeps_its_folder_and_modules_and_may_be_any_thread(pools, tmp_path):
+    import nnref
+
+    def state():
+        return os.getcwd(), list(sys.path), sys.modules["nnref"]
+
+    def grade():
+        with Pool(pools("hw01").bundle, "if available") as pool:
+            return pool.grade(submission(tmp_path, "a.ipynb", worked()))
+
+    before = state()
+    with ThreadPoolExecutor() as threads:
+        grading = threads.submit(grade)
+        while not grading.done():
+            assert state() == before
+            time.sleep(0.001)
+    assert grading.result().total == 100 and sys.modules["nnref"] is nnref

@@ -64,10 +64,9 @@ class Answer:
         want = np.asarray(gives, dtype=float)
         result = self._call(packed)
         if result.raised:
-            raised = result.raised.without_message() if self._hidden else result.raised
-            problem: Problem | None = raised_problem(raised)
+            problem: Problem | None = raised_problem(result.raised)
         else:
-            problem = find_problem(unpack(result.value), want, within)
+            problem = find_problem(unpack(result.value), want, within, reveal=not self._hidden)
         if result.changed_arguments is not None and (not problem or problem.cause == "value"):
             raise self._changed(arguments, result)
         if problem:
@@ -81,7 +80,7 @@ class Answer:
             self._call(pack((arguments, {})), count_lines=True) for arguments in (small, large)
         )
         if raised := fewer.raised or more.raised:
-            problem = raised_problem(raised.without_message())
+            problem = raised_problem(raised)
             raise Failure(problem.cause, f"{self._name_call(large)} {problem.text}")
         if more.lines_run > fewer.lines_run + _SPARE_LINES:
             raise Failure(
@@ -98,7 +97,10 @@ class Answer:
                 f"`{self.name}` should be a function, but the name now holds something else. "
                 "Run the cell that defines it again.",
             )
-        return call(self._found, packed, count_lines=count_lines)
+        result = call(self._found, packed, count_lines=count_lines, heed_warnings=True)
+        if result.deprecated:
+            display.deprecations.setdefault(self.name, result.deprecated)
+        return result
 
     def _hint(
         self, problem: Problem, packed: Any, result: CallResult, want: Numbers
@@ -110,7 +112,7 @@ class Answer:
             earlier = self._guide.answers[name]
             if earlier.probes and not passes_probes(self._env.get(name), earlier):
                 return f"Get `{name}` ({earlier.question}) right first: this may build on it.", None
-        return diagnose(self._found, self._own_guide, packed, result, want)
+        return diagnose(self._found, self._own_guide, packed, result, want, not self._hidden)
 
     def _parameter(self, position: int) -> str:
         names = self._own_guide.parameters

@@ -60,23 +60,26 @@ def raised_problem(raised: Raised) -> Problem:
     return Problem("raised", f"raised {raised}")
 
 
-def find_problem(value: Any, want: Numbers, within: float | None = None) -> Problem | None:
+def find_problem(
+    value: Any, want: Numbers, within: float | None = None, *, reveal: bool = True
+) -> Problem | None:
+    """Without `reveal`, the text repeats nothing of `value`, which could spell out a secret."""
     got = as_numbers(value)
     if value is ...:
         return Problem("unanswered", "still gives `...`.")
     if got is None:
-        return Problem(
-            "type", f"gave {name_type(value)}, but should give {name_shape(want.shape)}."
-        )
+        gave = name_type(value) if reveal or value is None else "something that is not numbers"
+        return Problem("type", f"gave {gave}, but should give {name_shape(want.shape)}.")
     if got.shape != want.shape:
-        return Problem(
-            "shape", f"gave {name_shape(got.shape)}, but should give {name_shape(want.shape)}."
-        )
+        gave = name_shape(got.shape) if reveal else "the wrong shape"
+        return Problem("shape", f"gave {gave}, but should give {name_shape(want.shape)}.")
     right = matches(got, want, within)
     if right.all():
         return None
     finite = np.isfinite(got)
     cause, fine = ("value", right) if finite.all() else ("not_finite", finite)
+    if not reveal:
+        return Problem(cause, "gave a wrong value." if finite.all() else "gave NaN or infinity.")
     index = tuple(int(i) for i in np.argwhere(~np.atleast_1d(fine))[0])[: got.ndim]
     position = f" at position {list(index)}" if index else ""
     return Problem(cause, f"gave {got[index]:.8g}{position}, but should give {want[index]:.8g}.")

@@ -11,9 +11,11 @@ from typing import Any
 
 from nncheck.guide import Guide, handout_guide
 from nncheck.jupyter import display, saved
+from nncheck.running.dependence import Dependence
 from nncheck.running.driver import Driver
-from nncheck.running.slicing import needed_for
-from nncheck.running.statements import Statement, split
+from nncheck.running.kernels import PlainKernel
+from nncheck.running.statements import Statement, split_all
+from nncheck.values.calls import Raised
 
 
 def hand_in(grader: Any) -> None:
@@ -87,7 +89,7 @@ def _verdict(lines: list[str], ready: bool) -> tuple[str, str, str]:
 
 
 def _statements(cells: list[tuple[int, str]]) -> list[Statement]:
-    return [statement for number, source in cells for statement in split(number, source)]
+    return [each for each in split_all(cells) if not each.text.startswith(("hand_in(", "show."))]
 
 
 def _not_in_file(guide: Guide, history: list[str], statements: list[Statement]) -> list[str]:
@@ -95,11 +97,12 @@ def _not_in_file(guide: Guide, history: list[str], statements: list[Statement]) 
     in_file = {ast.dump(statement.node) for statement in statements if statement.node}
     ran = [statement for statement in _statements(list(enumerate(history))) if statement.node]
     latest = {name: statement for statement in ran for name in statement.binds}
+    needed = Dependence(ran).reaching(guide.answers)
     helpers = {
         name
-        for position in needed_for(guide.answers, ran)
-        if isinstance(ran[position].node, ast.FunctionDef)
-        for name in ran[position].binds
+        for statement in ran
+        if statement.position in needed and isinstance(statement.node, ast.FunctionDef)
+        for name in statement.binds
     }
     return [
         name
@@ -113,9 +116,9 @@ def _not_in_file(guide: Guide, history: list[str], statements: list[Statement]) 
 def _check_statements(
     grader: Any, guide: Guide, statements: list[Statement]
 ) -> tuple[list[str], bool]:
-    needed = needed_for(guide.answers, statements)
     questions = list(dict.fromkeys(answer.question for answer in guide.answers.values()))
-    driver = Driver(guide.protected, {})
+    driver = Driver(PlainKernel({}, lambda departure: None), statements, guide.protected)
+    needed = driver.dependence.reaching(guide.answers)
     failures: dict[str, str | None] = {}
 
     def check(question: str) -> None:
@@ -123,13 +126,14 @@ def _check_statements(
         if failures.get(question, "") is not None:
             failures[question] = display.first_failure(grader.check(question, driver.namespace))
 
-    def step(position: int, run: Callable[[], object]) -> None:
-        run()
-        for question in set(statements[position].checks).intersection(questions):
+    def step(statement: Statement, run: Callable[[], Raised | None]) -> Raised | None:
+        raised = run() if statement.position in needed else None
+        for question in set(statement.checks).intersection(questions):
             check(question)
+        return raised
 
     with contextlib.redirect_stdout(io.StringIO()):
-        driver.run(statements, step, needed_only=True)
+        driver.run(step)
         for question in questions:
             check(question)
     lines = [
@@ -138,7 +142,7 @@ def _check_statements(
         else f"✗ {question}: {failure.splitlines()[0]}"
         for question in questions
     ]
-    vital = _lacking(guide, [statements[position] for position in needed])
+    vital = _lacking(guide, [each for each in statements if each.position in needed])
     lines += [
         f"✗ An answer uses `{package}`, which the grader lacks. Rewrite it without that."
         if package in vital

@@ -3,35 +3,56 @@
 import __future__
 
 import ast
+import copy
 import linecache
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from types import CodeType
 from typing import Any
 
 from nncheck.values.calls import Raised, quote
+from nncheck.values.departures import newer_syntax_in
 
-# These magics run their body in the notebook's own namespace.
+# These magics run their body in the notebook's own namespace. `%%capture name` does more.
 _TRANSPARENT_MAGICS = {"time", "capture", "prun"}
 _BLOCK_START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _MAX_BLOCKS_JOINED = 20
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError)
+_MAGICS_THAT_DEFINE = re.compile(r"_magic\('(run|capture|pylab|store|reset|writefile|file)'|^run ")
+_HISTORY = re.compile(r"_{1,3}|_i*\d+|_i{1,3}|_[io]h|In|Out")
+CAUGHT = "__caught__"
+"""The function that every `except` block calls first. The driver supplies it."""
+Position = tuple[int, int]
+"""Which of the cells that are run, and which statement in it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     cell: int
+    """Its cell's number, as the student would count."""
     text: str
     node: ast.stmt | None
     syntax_error: Raised | None = None
+    position: Position = (0, 0)
+
+    @property
+    def file(self) -> str:
+        return f"<cell {self.cell}>"
 
     @cached_property
     def code(self) -> CodeType:
-        module = ast.Module([self.node] if self.node else [], [])
+        """For `eval`, which gives the value if it is an expression."""
+        tree: ast.Module | ast.Expression = ast.Module([self.node] if self.node else [], [])
+        if isinstance(self.node, ast.Expr):
+            tree = ast.Expression(self.node.value)
+        elif "except" in self.text:
+            tree = ast.fix_missing_locations(_ReportCaught().visit(copy.deepcopy(tree)))
+        mode = "eval" if isinstance(tree, ast.Expression) else "exec"
         # Annotations stay unevaluated, so a type hint cannot be what fails.
         flags = __future__.annotations.compiler_flag
-        code: CodeType = compile(module, f"<cell {self.cell}>", "exec", flags, dont_inherit=True)
+        code: CodeType = compile(tree, self.file, mode, flags, dont_inherit=True)
         return code
 
     @cached_property
@@ -61,12 +82,38 @@ class Statement:
     def is_definition(self) -> bool:
         return isinstance(self.node, (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom))
 
+    @property
+    def reads_history(self) -> bool:
+        """Whether it uses `_` or `Out`, which depend on the order in which cells were run."""
+        return any(
+            _HISTORY.fullmatch(name) and name not in self.binds for name in self.code.co_names
+        )
+
+    @property
+    def may_define_anything(self) -> bool:
+        return "*" in self.binds or bool(_MAGICS_THAT_DEFINE.search(self.text))
+
+
+class _ReportCaught(ast.NodeTransformer):
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        node.body.insert(0, ast.Expr(ast.Call(ast.Name(CAUGHT, ast.Load()), [], [])))
+        return self.generic_visit(node)
+
 
 @cache
 def magic_translator() -> Any:
     from IPython.core.inputtransformer2 import TransformerManager
 
     return TransformerManager()
+
+
+def split_all(cells: Iterable[tuple[int, str]]) -> list[Statement]:
+    """From each cell's number and text."""
+    return [
+        replace(statement, position=(index, place))
+        for index, (number, source) in enumerate(cells)
+        for place, statement in enumerate(split(number, source))
+    ]
 
 
 def split(cell: int, source: str) -> list[Statement]:
@@ -99,7 +146,9 @@ def _parse(cell: int, source: str) -> list[Statement]:
                     ast.Attribute(attr="run_cell_magic" | "run_line_magic" as kind),
                     [ast.Constant(magic), *_, ast.Constant(str(body))],
                 )
-            ) if magic in _TRANSPARENT_MAGICS:
+            ) if magic in _TRANSPARENT_MAGICS and not re.search(
+                r"'capture', '[^']*(?<![\w-])\w", text
+            ):
                 statements += _parse(cell, "\n" * (first - (kind == "run_line_magic")) + body)
             case ast.Import(names):
                 singles = (ast.copy_location(ast.Import([name]), node) for name in names)
@@ -136,6 +185,7 @@ def _salvage(cell: int, lines: list[str]) -> list[Statement]:
                 quote(getattr(errors[0], "msg", str(errors[0]))),
                 quote(lines[number - 1].strip()),
                 f"in cell {cell}, line {number}",
+                departure=newer_syntax_in(lines[number - 1].strip()),
             )
             statements.append(Statement(cell, "\n".join(lines[start:end]).strip(), None, raised))
         block += 1

@@ -11,7 +11,8 @@ from pathlib import Path
 from otter.test_files import ExceptionTestFile
 
 from nncheck.running.driver import Driver
-from nncheck.running.statements import split
+from nncheck.running.kernels import PlainKernel
+from nncheck.running.statements import split_all
 from nnkit.authoring.build import Built, build
 from nnkit.authoring.course import Course
 from nnkit.authoring.master import Master, read_master
@@ -121,12 +122,11 @@ def _outcome(result: Result) -> str:
 def _in_process(engine: Engine) -> list[str]:
     """`grader.check` and stock Otter run the cases beside the code, with no wall between."""
     manifest = engine.manifest
-    driver = Driver(engine.guide.protected, {})
-    problems = []
+    statements = split_all(enumerate(manifest.solution_cells))
+    driver = Driver(PlainKernel({}, lambda departure: None), statements, engine.guide.protected)
+    needed, problems = driver.dependence.reaching(manifest.answers), []
     with contextlib.redirect_stdout(io.StringIO()):
-        driver.run(
-            [each for cell in manifest.solution_cells for each in split(0, cell)], needed_only=True
-        )
+        driver.run(skip={each.position for each in statements} - needed)
         for question in manifest.questions:
             tests = ExceptionTestFile.from_file(str(engine.bundle.test_file(question)))
             tests.run(driver.namespace)

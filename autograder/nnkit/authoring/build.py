@@ -16,10 +16,9 @@ from nnkit.authoring import contents, describe, packing
 from nnkit.authoring.course import Course
 from nnkit.authoring.master import Master, read_master
 from nnkit.authoring.packing import Files, below, read_folder
-from nnkit.authoring.rehearsal import rehearse
+from nnkit.authoring.rehearsal import Rehearsal, rehearse
 from nnkit.authoring.traps import grading_traps
 from nnkit.catalogue import Variant, read_catalogue
-from nnkit.engine.cases import Batches
 from nnkit.engine.pool import Pool
 from nnkit.model.assignment import BATCHES, MANIFEST
 from nnkit.model.errors import KitError
@@ -68,13 +67,14 @@ def build(course: Course, name: str) -> Built:
         f"files/{_GUIDE}": _json(describe.draft_guide(master, manifest, support)),
         "solution.ipynb": packing.notebook_bytes(solution),
     }
-    guide, batches = _try_out(autograder | draft, read_catalogue(course.catalogue(name)))
-    support[_GUIDE] = _json(guide)
+    rehearsal = _try_out(autograder | draft, read_catalogue(course.catalogue(name)))
+    support[_GUIDE] = _json(rehearsal.guide)
+    manifest = msgspec.structs.replace(manifest, faithful_solution=rehearsal.faithful_solution)
     setup = packing.colab_setup(support | public_tests)
-    manifest.ignored_cells.append(setup)
+    handout.metadata["nnkit"] = {"questions": {q.name: q.signatures for q in manifest.questions}}
     autograder |= {
         MANIFEST: msgspec.json.encode(manifest),
-        BATCHES: msgspec.msgpack.encode(batches),
+        BATCHES: msgspec.msgpack.encode(rehearsal.batches),
         f"files/{_GUIDE}": support[_GUIDE],
     }
     notebook = {master.path.name: packing.notebook_bytes(handout)}
@@ -83,7 +83,7 @@ def build(course: Course, name: str) -> Built:
     )
 
 
-def _try_out(draft: Files, variants: list[Variant]) -> tuple[Guide, Batches]:
+def _try_out(draft: Files, variants: list[Variant]) -> Rehearsal:
     """Grade the solution with a draft autograder, and learn from it what the finished one needs."""
     with packing.temporary_bundle(draft) as bundle, Pool(bundle, "if available") as pool:
         result = pool.grade([SubmittedFile("solution.ipynb", bundle.folder / "solution.ipynb")])

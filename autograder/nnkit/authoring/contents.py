@@ -12,7 +12,16 @@ from nnkit.authoring.master import Master
 from nnkit.authoring.packing import Files, below, read_folder
 from nnkit.model.errors import KitError
 
-_ENGINE_NEEDS = ("ipython", "landlockpy", "msgspec", "numpy", "psutil", "seccompy")
+_ENGINE_NEEDS = (
+    "ipython",
+    "ipywidgets",
+    "landlockpy",
+    "matplotlib",
+    "msgspec",
+    "numpy",
+    "psutil",
+    "seccompy",
+)
 _WHAT_GRADES = ("__init__.py", "model/", "reading/", "sandbox/", "engine/", "otter_doors/")
 _NOT_IN_THE_ZIP = ("engine/pool.py", "otter_doors/scripts/")
 

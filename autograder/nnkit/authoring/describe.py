@@ -37,6 +37,7 @@ def make_manifest(
         title=master.title,
         fingerprint=course.fingerprint(),
         questions=[_question(master, each, tests) for each in master.questions],
+        written=master.written,
         given_cells=code_cells(handout, without={"otter_ignore", "otter_answer_cell"}),
         ignored_cells=code_cells(handout, tagged="otter_ignore"),
         blank_cells=code_cells(handout, tagged="otter_answer_cell"),
@@ -68,6 +69,7 @@ def _question(master: Master, question: MasterQuestion, tests: Files) -> Questio
     return Question(
         question.name,
         question.answers,
+        question.signatures,
         master.requires(question),
         round(parsed.possible, 4),
         parsed.all_or_nothing,

@@ -18,14 +18,16 @@ from nnkit.sandbox import wire
 from nnkit.sandbox.child import Stopped
 
 
-def freeze(engine: Engine, public_calls: list[wire.Call], variants: list[Variant]) -> Guide:
+def freeze(
+    engine: Engine, public_calls: list[wire.Call], variants: list[Variant], faithful: bool
+) -> Guide:
     draft, solution = engine.guide, engine.manifest.solution_cells
     public_inputs: dict[str, list[Any]] = {name: [] for name in draft.answers}
     for call in public_calls:
         known = public_inputs.get(call.name, [])
         if call.arguments not in known:
             known.append(call.arguments)
-    run = engine.run_course_code(solution)
+    run = engine.run_course_code(solution, faithful)
     right = {name: _outputs(run, name, probes) for name, probes in public_inputs.items()}
     mistakes: dict[str, list[KnownMistake]] = {name: [] for name in draft.answers}
     for variant in variants:
@@ -33,7 +35,7 @@ def freeze(engine: Engine, public_calls: list[wire.Call], variants: list[Variant
             raise KitError(f"The catalogue's {variant.id} is for {variant.answer}, not an answer.")
         probes = public_inputs[variant.answer]
         if variant.hint and probes and not variant.right:
-            run = engine.run_course_code([*solution, variant.code])
+            run = engine.run_course_code([*solution, variant.code], faithful)
             outputs = _outputs(run, variant.answer, probes)
             mistakes[variant.answer].append(KnownMistake(variant.id, variant.hint, outputs))
     answers = {

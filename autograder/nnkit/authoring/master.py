@@ -53,6 +53,13 @@ class MasterQuestion:
                 return [parameter.arg for parameter in given.args], list(defaults)
         return [], []
 
+    @property
+    def signatures(self) -> list[str]:
+        return [
+            f"{name}({', '.join(parameters)})" if (parameters := self.signature(name)[0]) else name
+            for name in self.answers
+        ]
+
 
 @dataclass
 class Master:
@@ -61,6 +68,8 @@ class Master:
     config: dict[str, Any] = field(default_factory=dict)
     questions: list[MasterQuestion] = field(default_factory=list)
     """The autograded ones."""
+    written: dict[str, float] = field(default_factory=dict)
+    """The points of those that a person marks."""
 
     @property
     def title(self) -> str:
@@ -115,4 +124,11 @@ def read_master(path: Path) -> Master:
     ) as error:
         raise KitError(f"{path.name} cannot be read: {' '.join(str(error).split())}") from error
     master.questions = [question for question in questions if question.test_cells]
+    master.written = {
+        question.name: float(points)
+        for question in questions
+        if question.config.get("manual")
+        and isinstance(points := question.config.get("points"), (int, float))
+        and points
+    }
     return master

@@ -15,7 +15,7 @@ from typing import Any
 import nbformat
 
 from nnkit.authoring.course import files_below
-from nnkit.model.assignment import Bundle
+from nnkit.model.assignment import COLAB_SETUP, Bundle
 
 Files = dict[str, bytes]
 
@@ -63,7 +63,7 @@ def notebook_bytes(notebook: Any) -> bytes:
 def colab_setup(support: Files) -> str:
     payload = "\n".join(textwrap.wrap(base64.b64encode(zipped(support)).decode(), 4000))
     return (
-        '# @title Run this first: it installs Otter and unpacks the checks { display-mode: "form" }\n'
+        f'{COLAB_SETUP} {{ display-mode: "form" }}\n'
         f"%pip install -q otter-grader=={version('otter-grader')}\n"
         "import base64, io, zipfile\n\n"
         f'zipfile.ZipFile(io.BytesIO(base64.b64decode("""\n{payload}\n"""))).extractall()'

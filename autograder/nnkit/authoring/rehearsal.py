@@ -1,20 +1,35 @@
 """Running the test cases against the solution at build time, to learn which calls they make."""
 
+from dataclasses import dataclass
 from itertools import takewhile
 
 from nncheck.guide import Guide
 from nncheck.values.calls import CallResult
 from nnkit.authoring import hints
 from nnkit.catalogue import Variant
-from nnkit.engine.cases import Batches
+from nnkit.engine.cases import Batches, run_tests
 from nnkit.engine.grader import Engine
 from nnkit.model import limits
 from nnkit.sandbox import wire
 
 
-def rehearse(engine: Engine, variants: list[Variant]) -> tuple[Guide, Batches]:
+@dataclass(frozen=True)
+class Rehearsal:
+    guide: Guide
+    batches: Batches
+    faithful_solution: bool
+
+
+def rehearse(engine: Engine, variants: list[Variant]) -> Rehearsal:
     """What the finished autograder needs, learnt from a draft's engine."""
-    solution = engine.run_course_code(engine.manifest.solution_cells)
+    cells = engine.manifest.solution_cells
+    solution = engine.run_course_code(cells, faithful=False)
+    if not all(
+        run_tests(q, engine.tests[q.name], solution).passed for q in engine.manifest.questions
+    ):
+        solution = engine.run_course_code(cells, faithful=True)
+    faithful = solution.plan.faithful
+    solution.restart()
     batches: Batches = {}
     public_calls: list[wire.Call] = []
     for question, tests in engine.tests.items():
@@ -24,7 +39,7 @@ def rehearse(engine: Engine, variants: list[Variant]) -> tuple[Guide, Batches]:
             batches.setdefault(question, {})[test.case.function] = _batch(env.calls)
             if test.uses_nncheck and not test.case.hidden:
                 public_calls += [call for call, _ in env.calls if not call.count_lines]
-    return hints.freeze(engine, public_calls, variants), batches
+    return Rehearsal(hints.freeze(engine, public_calls, variants, faithful), batches, faithful)
 
 
 def _batch(made: list[tuple[wire.Call, CallResult]]) -> list[wire.Call]:

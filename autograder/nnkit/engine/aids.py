@@ -25,11 +25,9 @@ class Aids:
             name: aid.value for name, aid in found.items() if aid.kind == "value"
         }
         self._reference = reference
-        self._called: set[str] = set()
 
     def answer(self, call: wire.Call, seconds: float) -> wire.Returned:
         assert self._reference
-        self._called.add(call.name)
         try:
             result = self._reference.call(wire.Call(call.name, call.arguments), seconds)
         except Stopped:
@@ -37,8 +35,3 @@ class Aids:
         # The reference's own traceback would quote its source.
         raised = result.raised and Raised(result.raised.kind, "")
         return wire.Returned(CallResult(result.value, raised))
-
-    def take_called(self) -> set[str]:
-        """The functions that the notebook has called since this was last asked."""
-        called, self._called = self._called, set()
-        return called

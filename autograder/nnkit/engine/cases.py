@@ -1,18 +1,22 @@
 """Running a question's Otter test cases, in the trusted process, against one run of a notebook."""
 
 import ast
+import contextlib
 import random
+import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 import msgspec
 import numpy as np
 
+from nncheck.answer import Answer
 from nncheck.compare import Failure, raised_problem
 from nncheck.guide import Guide
-from nncheck.values.calls import Raised, quote
+from nncheck.values.calls import quote
+from nncheck.values.plain import is_float_array
 from nnkit.engine.namespace import CaseNamespace
 from nnkit.engine.notebook_run import NotebookRun
 from nnkit.engine.proxy import StudentError
@@ -23,10 +27,13 @@ from nnkit.sandbox.child import Stopped
 
 Batches = dict[str, dict[str, list[wire.Call]]]
 """By question and case, the calls to send ahead."""
-_NEVER_THE_STUDENTS_DOING = (ImportError, NameError, OSError, MemoryError)
 
 
-@dataclass(frozen=True)
+class BrokenCase(Exception):
+    """A case failed for a reason of its own."""
+
+
+@dataclass(frozen=True, eq=False)
 class Test:
     case: Case
     function: Callable[..., None]
@@ -34,6 +41,7 @@ class Test:
     """The calls that it made of the solution, in order."""
     guide: Guide
     seconds: float
+    solution: Callable[[], NotebookRun]
 
     def namespace(self, run: NotebookRun, *, wants_hint: bool) -> CaseNamespace:
         return CaseNamespace(
@@ -52,21 +60,29 @@ class Test:
             random.seed(0)
             np.random.seed(0)
         parameters = code.co_varnames[: code.co_argcount]
-        self.function(*(env if name == "env" else env.get(name) for name in parameters))
+        with np.errstate(all="ignore"):
+            self.function(*(env if name == "env" else env.get(name) for name in parameters))
 
     @property
     def uses_nncheck(self) -> bool:
         return "nncheck" in self.function.__code__.co_names
 
 
-def load_tests(bundle: Bundle, guide: Guide) -> dict[str, list[Test]]:
+def load_tests(
+    bundle: Bundle, guide: Guide, solution: Callable[[], NotebookRun]
+) -> dict[str, list[Test]]:
     batches = msgspec.msgpack.decode((bundle.folder / BATCHES).read_bytes(), type=Batches)
     tests = {}
     for question in bundle.manifest.questions:
         functions, own = _functions(bundle.test_file(question)), batches.get(question.name, {})
         tests[question.name] = [
             Test(
-                case, functions[case.function], own.get(case.function, []), guide, question.seconds
+                case,
+                functions[case.function],
+                own.get(case.function, []),
+                guide,
+                question.seconds,
+                solution,
             )
             for case in question.cases
         ]
@@ -87,61 +103,115 @@ def _functions(path: Path) -> dict[str, Any]:
     return namespace
 
 
-def run_tests(
-    question: Question, tests: list[Test], run: NotebookRun
-) -> tuple[QuestionResult, list[Raised]]:
-    """The result, and the errors that the notebook's functions raised."""
-    first: Failure | None = None
-    earned = 0.0
-    errors: list[Raised] = []
+@dataclass
+class Verdict:
+    """What the cases found, without words: those may have come from an exposed child."""
+
+    score: float = 0.0
+    failed: Test | None = None
+    """The first case that failed."""
+    cause: Cause | None = None
+    stopped: Stopped | None = None
+    unusual: set[str] = field(default_factory=set)
+    """The functions that gave something other than NumPy's own floats."""
+
+    @property
+    def passed(self) -> bool:
+        return self.failed is None
+
+    @property
+    def passed_public(self) -> bool:
+        return self.failed is None or self.failed.case.hidden
+
+
+def run_tests(question: Question, tests: list[Test], run: NotebookRun) -> Verdict:
+    verdict = Verdict()
     for test in tests:
         try:
-            env = test.namespace(run, wants_hint=first is None)
-            failure = _run_test(question, test, env)
-            errors += [result.raised for _, result in env.calls if result.raised]
+            env = test.namespace(run, wants_hint=False)
+            failure = _failure_of(question, test, env)
         except Stopped as stopped:
+            if verdict.passed:
+                verdict.failed, verdict.stopped = test, stopped
+                verdict.cause = "timed_out" if stopped.timed_out else "raised"
             # The other cases would each cost the same wait.
-            names = ", ".join(f"`{name}`" for name in question.answers)
-            advice = " Look for a loop that never ends." if stopped.timed_out else ""
-            cause = "timed_out" if stopped.timed_out else "raised"
-            first = first or Failure(cause, f"{names} {stopped.how}.{advice}")
             break
+        verdict.unusual.update(
+            call.name for call, got in env.calls if not is_float_array(got.value)
+        )
         if failure is None:
-            earned += test.case.points
-        elif first is None:
-            first = failure
-            if test.case.hidden:
-                first = Failure(failure.cause, f"In a hidden case: {failure}", failure.mistake)
-    if first is None:
-        return QuestionResult(question.name, question.points, question.points), errors
-    score = 0.0 if question.all_or_nothing else round(earned, 4)
-    return QuestionResult(
-        question.name, score, question.points, str(first), cast(Cause, first.cause), first.mistake
-    ), errors
+            verdict.score += test.case.points
+        elif verdict.passed:
+            verdict.failed, verdict.cause = test, _cause(failure)
+    if verdict.passed:
+        verdict.score = question.points
+    else:
+        verdict.score = 0.0 if question.all_or_nothing else round(verdict.score, 4)
+    return verdict
 
 
-def _run_test(question: Question, test: Test, env: CaseNamespace) -> Failure | None:
+def explain(
+    question: Question, tests: list[Test], run: NotebookRun, verdict: Verdict
+) -> QuestionResult:
+    """The verdict in words. They come from a second try, in a child that has met no hidden input."""
+    result = QuestionResult(question.name, verdict.score, question.points, cause=verdict.cause)
+    names = ", ".join(f"`{name}`" for name in question.answers)
+    if verdict.failed is None:
+        return result
+    if stopped := verdict.stopped:
+        advice = " Look for a loop that never ends." * stopped.timed_out
+        return msgspec.structs.replace(result, message=f"{names} {stopped.how}.{advice}")
+    with contextlib.suppress(Stopped):
+        if any(run.loaded.found[name].kind in ("function", "value") for name in question.answers):
+            run.restart()
+        for test in tests[: tests.index(verdict.failed) + 1]:
+            for name in question.answers if test.case.hidden else ():
+                run.remarks(name)
+            if failure := _failure_of(question, test, test.namespace(run, wants_hint=True)):
+                message = "In a hidden case: " * test.case.hidden + str(failure)
+                return msgspec.structs.replace(
+                    result, message=message, cause=_cause(failure), mistake=failure.mistake
+                )
+    changing = (
+        f"{names} failed a case that it passes from a fresh start, so it depends on earlier calls."
+    )
+    return msgspec.structs.replace(result, message=changing)
+
+
+def _cause(failure: Failure) -> Cause:
+    """A test may name any cause, but results have only the documented ones."""
+    return cast(Cause, failure.cause) if failure.cause in get_args(Cause) else "value"
+
+
+def _failure_of(question: Question, test: Test, env: CaseNamespace) -> Failure | None:
     try:
-        with np.errstate(all="ignore"):
-            test.run(env)
+        test.run(env)
     except Failure as failure:
         return failure
     except StudentError as error:
-        raised = error.raised
-        problem = raised_problem(raised.without_message() if test.case.hidden else raised)
+        problem = raised_problem(error.raised)
         return Failure(problem.cause, f"Your answer {problem.text}")
     except Exception as error:
-        # A plain test trips over a wrong answer in all sorts of ways. `Answer` never does.
         asserted = isinstance(error, AssertionError)
-        if isinstance(error, _NEVER_THE_STUDENTS_DOING) or (test.uses_nncheck and not asserted):
-            raise RuntimeError(
-                f"the case {test.case.function} raised {type(error).__name__}: {error}"
-            ) from error
+        if not asserted:
+            _require_sound(test, error)
         for name in question.answers:
             if env.get(name) is None:
-                blank = Failure("unanswered", f"`{name}` is not attempted.")
-                return env.why_blank(name) or blank
+                return env.why_blank(name) or Failure("unanswered", f"`{name}` is not attempted.")
         detail = "" if test.case.hidden else quote(str(error)).strip()
+        if detail and not asserted:
+            detail = f"The check could not use the result: {detail}"
         message = test.case.failure_message or detail or "The result is not what was asked for."
         return Failure("value" if asserted else "type", message)
     return None
+
+
+def _require_sound(test: Test, error: Exception) -> None:
+    """A test trips over a wrong answer in all sorts of ways. That is the student's error only if
+    the test passes the solution, and if it was not `Answer`, which copes with any result."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    is_ours = any(frame.f_globals.get("__name__") == Answer.__module__ for frame in frames)
+    if not is_ours and not isinstance(error, MemoryError):
+        with contextlib.suppress(Exception, Stopped):
+            return test.run(test.namespace(test.solution(), wants_hint=False))
+    raise BrokenCase(f"the case {test.case.function} raised {type(error).__name__}") from error

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import msgspec
 
 from nnkit.model.errors import RivalCopy
-from nnkit.model.results import Result, points
+from nnkit.model.results import QuestionResult, Result, Review, points
 from nnkit.reading.files import CHECKPOINTS
 from nnkit.reading.notebooks import Notebook
 from nnkit.reading.work import Work
@@ -36,10 +36,39 @@ def choose(work: Work, run: Callable[[Notebook], Result], *, show_scores: bool) 
         raise RivalCopy(f"{work.unreadable[0]}, and it may be newer than {scored(copy, result)}")
     if work.unrunnable and not worked:
         raise RivalCopy(f"{copy.name} has no answers, but they may be in {work.unrunnable[0]}")
+    for script in work.spares if result.total != result.max_total else ():
+        if script.is_plain_script and all(script is not each for each, _ in graded):
+            result = _doubted_where_beaten(result, script, run(script), show_scores)
     if len(graded) > 1 or work.unreadable:
         note = f"Of the files handed in, `{copy.name}` was graded."
         return msgspec.structs.replace(result, notes=[note, *result.notes])
     return result
+
+
+def _doubted_where_beaten(
+    result: Result, script: Notebook, rival: Result, show_scores: bool
+) -> Result:
+    """A script beside the notebook may be the student's real answer to some questions."""
+    questions = []
+    for ours, theirs in zip(result.questions, rival.questions, strict=True):
+        if (
+            ours.score is not None
+            and not ours.full_marks
+            and (theirs.score is None or theirs.score > ours.score)
+        ):
+            scores = (
+                f" ({points(theirs.score) or 'needs review'} against {points(ours.score)})"
+                * show_scores
+            )
+            review = Review(
+                "rival_copy",
+                f"{ours.name} may be better answered in {script.name} than in the notebook{scores}",
+            )
+            ours = QuestionResult(
+                ours.name, None, ours.max_score, review.reason, code=ours.code, review=review
+            )
+        questions.append(ours)
+    return result.with_questions(questions)
 
 
 def _is_attempted(result: Result) -> bool:

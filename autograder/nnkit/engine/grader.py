@@ -3,13 +3,16 @@
 import math
 import os
 import sys
+from typing import Literal
 
 from nncheck.guide import GUIDE_FILE, read_guide
 from nncheck.values.calls import quote
+from nnkit.engine import doubts
 from nnkit.engine.aids import Aids
 from nnkit.engine.cases import load_tests
 from nnkit.engine.choosing import choose
-from nnkit.engine.notebook_run import NotebookRun, Plan, Stops
+from nnkit.engine.notebook_run import NotebookRun, Plan
+from nnkit.engine.program import Program
 from nnkit.engine.scoring import Scorer
 from nnkit.model.assignment import Bundle
 from nnkit.model.cell import Cell
@@ -33,19 +36,21 @@ class Engine:
         os.chdir(bundle.files)
         sys.path.insert(0, str(bundle.files))
         sys.dont_write_bytecode = True
-        self.tests = load_tests(bundle, self.guide)
-        self._servers: dict[str, Server] = {}
+        self.tests = load_tests(bundle, self.guide, self._solution)
+        self._servers: dict[tuple[bool, str], Server] = {}
         self._reference: NotebookRun | None = None
 
     def warm_up(self) -> None:
-        self._server("students")
+        self._server(faithful=False)
 
     def grade(self, files: list[SubmittedFile], *, public_only: bool = False) -> Result:
         """With `public_only`, the notebook meets no hidden input and no reference answer."""
         try:
             work = find_work(files, self.manifest)
             return choose(
-                work, lambda copy: self._run(copy, public_only), show_scores=not public_only
+                work,
+                lambda copy: self._run(copy, work.beside(copy), public_only),
+                show_scores=not public_only,
             )
         except NeedsReview as doubt:
             review = doubt.review
@@ -58,51 +63,40 @@ class Engine:
             review = grader_fault(f"{type(fault).__name__}: {quote(str(fault))}")
         return self.manifest.needs_review(Review(review.kind, quote(review.reason, 600)))
 
-    def run_course_code(self, sources: list[str], clock: Clock | None = None) -> NotebookRun:
+    def run_course_code(
+        self, sources: list[str], faithful: bool, clock: Clock | None = None
+    ) -> NotebookRun:
         """The course's own code, behind a wall of its own: students choose an aid's arguments."""
-        return NotebookRun(
-            self._server("course"),
-            [Cell(0, source, own=False) for source in sources],
-            self.guide.protected,
-            clock or Clock(),
-            Plan(patient=True),
-            Aids(),
-            {},
-        )
+        cells = [Cell(0, source, own=False) for source in sources]
+        program = Program(cells, self.guide.protected, clock=clock or Clock())
+        return NotebookRun(self._server(faithful, "course"), program, Plan(faithful), Aids())
 
     def close(self) -> None:
         self._reference = None
         while self._servers:
             self._servers.popitem()[1].close()
 
-    def _server(self, purpose: str) -> Server:
-        if purpose not in self._servers:
-            support = self.manifest.support_files
-            self._servers[purpose] = Server(
-                [name for name in self.guide.importable if name not in support],
-                self.guide.faked,
-                self.manifest.support_modules,
-                [self.bundle.files / name for name in support],
-                self._wall,
+    def _server(self, faithful: bool, whose: Literal["students", "course"] = "students") -> Server:
+        if (faithful, whose) not in self._servers:
+            self._servers[faithful, whose] = Server(
+                self.guide, self.bundle, self._wall, faithful=faithful
             )
-        return self._servers[purpose]
+        return self._servers[faithful, whose]
 
     def _solution(self) -> NotebookRun:
         if self._reference is None:
-            self._reference = self.run_course_code(self.manifest.solution_cells, Clock(math.inf))
+            self._reference = self.run_course_code(
+                self.manifest.solution_cells, self.manifest.faithful_solution, Clock(math.inf)
+            )
         return self._reference
 
-    def _run(self, notebook: Notebook, public_only: bool) -> Result:
-        server, cells, clock = (
-            self._server("students"),
-            cells_to_run(notebook, self.manifest),
-            Clock(),
-        )
-        protection = server.protection
+    def _run(self, notebook: Notebook, side_files: dict[str, bytes], public_only: bool) -> Result:
+        protection = self._server(faithful=False).protection
+        program = Program(cells_to_run(notebook, self.manifest), self.guide.protected, side_files)
 
-        def start(plan: Plan, stops: Stops) -> NotebookRun:
+        def start(plan: Plan) -> NotebookRun:
             aids = Aids(self._solution(), plan.aids) if plan.aids else Aids()
-            return NotebookRun(server, cells, self.guide.protected, clock, plan, aids, stops)
+            return NotebookRun(self._server(plan.faithful), program, plan, aids)
 
         try:
             scorer = Scorer(self.manifest, notebook, start)
@@ -117,15 +111,13 @@ class Engine:
             }
             notes = scorer.notes()
         finally:
-            server.end_child()
-        questions = [graded[question.name] for question in self.manifest.questions]
-        reviews = [question.review for question in questions if question.review]
-        return Result(
+            for (_, whose), server in self._servers.items():
+                if whose == "students":
+                    server.end_child()
+        ran = Result(
             assignment=self.manifest.name,
-            total=None if reviews else round(sum(each.score or 0 for each in questions), 4),
-            max_total=self.manifest.points,
-            reviews=reviews,
-            questions=questions,
             notes=notes,
             protection=protection,
+            versions=doubts.versions(),
         )
+        return ran.with_questions([graded[question.name] for question in self.manifest.questions])

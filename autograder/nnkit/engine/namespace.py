@@ -32,7 +32,11 @@ class CaseNamespace(GraderNamespace):
         self._run, self._seconds = run, seconds
         ready = batch and all(run.found(call.name).kind == "function" for call in batch)
         self._ahead = deque(
-            zip(batch, run.call_batch(batch, seconds) if ready else [], strict=False)
+            zip(
+                batch,
+                run.call_batch(batch, seconds, hidden=hidden_case) if ready else [],
+                strict=False,
+            )
         )
 
     def get(self, name: str, default: Any = None, /) -> Any:
@@ -53,10 +57,6 @@ class CaseNamespace(GraderNamespace):
         found = self._run.found(name)
         if found.kind in ("function", "value"):
             return None
-        if name in self._run.loaded.cut_off:
-            _, stopped = list(self._run.stops.values())[-1]
-            cause = "timed_out" if stopped.timed_out else "raised"
-            return Failure(cause, f"The code that should define `{name}` {stopped.how}.")
         if found.error:
             return Failure("raised", f"The code that should define `{name}` raised {found.error}")
         return None
@@ -67,6 +67,6 @@ class CaseNamespace(GraderNamespace):
             _, result = self._ahead.popleft()
         else:
             self._ahead.clear()
-            result = self._run.call(call, self._seconds)
+            result = self._run.call(call, self._seconds, hidden=self.hidden_case)
         self.calls.append((call, result))
         return result

@@ -1,76 +1,163 @@
 """One way of running one notebook: a child is started when needed, and again if it is lost."""
 
-from dataclasses import dataclass
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import msgspec
 
+from nncheck.running.statements import Position
 from nncheck.values.calls import CallResult, Raised, quote
+from nncheck.values.departures import Departure
 from nncheck.values.plain import NotPlain, unpack
 from nnkit.engine.aids import Aids
+from nnkit.engine.program import Program, Stall
 from nnkit.model import limits
-from nnkit.model.cell import Cell
 from nnkit.sandbox import wire
-from nnkit.sandbox.child import Abandoned, Child, Clock, Stopped
+from nnkit.sandbox.child import Abandoned, Child, Stopped
 from nnkit.sandbox.server import Server
 
 R = TypeVar("R", bound=wire.Message)
-Stops = dict[int, tuple[wire.Running, Stopped]]
-"""The statements that hung or killed the child, by position. They are skipped from then on."""
 
 
 @dataclass(frozen=True)
 class Plan:
+    faithful: bool = False
     aids: frozenset[str] = frozenset()
     """Names that the reference answers in the student's place."""
-    until: int | None = None
-    """Run only the statements before this position."""
-    patient: bool = False
-    """Run only what the answers need, and give it longer."""
+    until: Position | None = None
+    """Run only the statements before this one."""
+
+
+@dataclass
+class Activity:
+    """What a child has done besides replying."""
+
+    aids: set[str] = field(default_factory=set)
+    departures: list[Departure] = field(default_factory=list)
 
 
 class NotebookRun:
-    def __init__(
-        self,
-        server: Server,
-        cells: list[Cell],
-        protected: list[str],
-        clock: Clock,
-        plan: Plan,
-        aids: Aids,
-        stops: Stops,
-    ) -> None:
-        self.plan, self.aids, self.stops = plan, aids, dict(stops)
-        self._server, self._cells, self._protected, self._clock = server, cells, protected, clock
+    """A child that has met a hidden input is exposed, and none of its words are passed on."""
+
+    def __init__(self, server: Server, program: Program, plan: Plan, aids: Aids) -> None:
+        self.plan, self.aids = plan, aids
+        self.departures: list[tuple[Position, Departure | Stall]] = []
+        """Every way in which its top-level statements were not run as the student's Jupyter would."""
+        self._server, self._program = server, program
         self._child: Child | None = None
         self._loaded: wire.Loaded | None = None
         self._found: dict[str, wire.Found] = {}
+        self._remarks: dict[str, list[str]] = {}
+        self._activity = Activity()
+        self._exposed = False
+
+    @property
+    def has_loaded(self) -> bool:
+        return self._loaded is not None
 
     @property
     def loaded(self) -> wire.Loaded:
         if self._loaded is None:
-            self._start()
+            self.restart()
         assert self._loaded
         return self._loaded
 
+    @contextlib.contextmanager
+    def watching_calls(self) -> Iterator[Activity]:
+        self._activity = Activity()
+        yield self._activity
+        self._activity = Activity()
+
     def found(self, name: str) -> wire.Found:
         if name not in self._found:
-            found = self._ask(wire.Get(name), wire.Found)
-            self._require_plain(found.value)
+            found = self.loaded.found.get(name)
+            if found is None or found.kind == "value":
+                found = self._ask(wire.Get(name), wire.Found)
+                self._require_plain(found.value)
             self._found[name] = msgspec.structs.replace(found, error=self._tamed(found.error))
         return self._found[name]
 
-    def call(self, call: wire.Call, seconds: float) -> CallResult:
+    def call(self, call: wire.Call, seconds: float, *, hidden: bool = False) -> CallResult:
         seconds *= limits.COUNTING_SLOWDOWN if call.count_lines else 1
-        return self._checked(self._ask(call, wire.Returned, seconds).result)
+        return self._checked(self._ask(call, wire.Returned, seconds, hidden).result)
 
-    def call_batch(self, calls: list[wire.Call], seconds: float) -> list[CallResult]:
+    def call_batch(
+        self, calls: list[wire.Call], seconds: float, *, hidden: bool
+    ) -> list[CallResult]:
         """The results of the first few calls, or of all of them."""
-        returned = self._ask(wire.Batch(calls), wire.BatchReturned, seconds)
+        returned = self._ask(wire.Batch(calls), wire.BatchReturned, seconds, hidden)
         return [self._checked(result) for result in returned.results]
 
     def remarks(self, name: str) -> list[str]:
-        return [quote(text) for text in self._ask(wire.AskRemarks(name), wire.Remarks).remarks]
+        if name not in self._remarks and not self._is_censored:
+            reply = self._ask(wire.AskRemarks(name), wire.Remarks)
+            self._remarks[name] = list(map(quote, reply.remarks))
+        return self._remarks.get(name, [])
+
+    def trace(self, question: str, answers: list[str]) -> wire.Traced | None:
+        try:
+            return self._ask(wire.Trace(question, answers), wire.Traced, limits.PATIENT_SECONDS)
+        except Stopped:
+            return None
+
+    def restart(self) -> Child:
+        """Run the notebook in a fresh child, and again after each statement that stalls."""
+        program, calls = self._program, self._activity
+        self._exposed, self._found = False, {}
+        while len(program.slow[self.plan.faithful] | program.hopeless) < limits.RESTARTS:
+            child = self._child = self._server.spawn(program.clock, program.side_files)
+            if loaded := self._load(child):
+                self._loaded, self._activity = loaded, calls
+                return child
+        raise Abandoned(f"over {limits.RESTARTS} of its statements hang or crash")
+
+    def _load(self, child: Child) -> wire.Loaded | None:
+        program, plan = self._program, self.plan
+        slow = program.slow[plan.faithful]
+        glance = limits.FAITHFUL_GLANCE_SECONDS if plan.faithful else limits.GLANCE_SECONDS
+        child.send(
+            wire.Load(
+                program.cells,
+                program.protected,
+                self.aids.functions,
+                self.aids.values,
+                list(program.hopeless),
+                list(slow),
+                plan.until,
+            )
+        )
+        running, skipped = wire.Running(None), slow | program.hopeless
+        self.departures, self._activity = [], Activity()
+        try:
+            while isinstance(reply := self._receive(child, limits.CALL_SECONDS), wire.Running):
+                if running.position and len(self.departures) < limits.DEPARTURES:
+                    self.departures += [
+                        (running.position, met) for met in self._activity.departures
+                    ]
+                running, self._activity = reply, Activity()
+                is_patient = not running.position or running.position in slow
+                child.begin_step(limits.PATIENT_SECONDS if is_patient else glance)
+                if running.position:
+                    skipped.pop(running.position, None)
+            if not isinstance(reply, wire.Loaded) or reply.found.keys() != set(program.protected):
+                raise child.stop("interfered with the grader")
+        except Stopped as stopped:
+            if not running.position or running.position in program.hopeless:
+                raise Abandoned(f"reading its code {stopped.how}") from None
+            may_finish = stopped.timed_out and running.position not in slow
+            stall = Stall(running.cell, quote(running.opening), stopped.how)
+            (slow if may_finish else program.hopeless)[running.position] = stall
+            return None
+        self.departures += [
+            pair for pair in skipped.items() if not plan.until or pair[0] < plan.until
+        ]
+        return reply
+
+    @property
+    def _is_censored(self) -> bool:
+        return self._exposed or bool(self.aids.values)
 
     def _checked(self, result: CallResult) -> CallResult:
         self._require_plain(result.value)
@@ -87,13 +174,20 @@ class NotebookRun:
     def _tamed(self, raised: Raised | None) -> Raised | None:
         if raised is None:
             return None
-        raised = Raised(*(quote(text, 310) for text in vars(raised).values()))
-        return raised.without_message() if self.aids.values else raised
+        texts = (raised.kind, raised.message, raised.line, raised.place, raised.caller)
+        kind, message, line, place, caller = (quote(text, 310) for text in texts)
+        raised = Raised(kind, message, line, place, caller)
+        return self._program.censored(raised) if self._is_censored else raised
 
     def _ask(
-        self, request: wire.Message, expected: type[R], seconds: float = limits.CALL_SECONDS
+        self,
+        request: wire.Message,
+        expected: type[R],
+        seconds: float = limits.CALL_SECONDS,
+        hidden: bool = False,
     ) -> R:
-        child = self._child if self._child and self._child.alive else self._start()
+        child = self._child if self._child and self._child.alive else self.restart()
+        self._exposed |= hidden
         child.begin_step(seconds)
         child.send(request)
         reply = self._receive(child, seconds)
@@ -102,42 +196,20 @@ class NotebookRun:
         return reply
 
     def _receive(self, child: Child, seconds: float) -> wire.Reply:
-        """The next message that is not a call to an aid. Those are answered along the way."""
+        """The next reply. Calls to aids are answered along the way, and departures recorded."""
         for _ in range(limits.MESSAGES_PER_STEP):
-            reply = child.receive()
-            if not isinstance(reply, wire.Call) or reply.name not in self.aids.functions:
-                return reply
-            self._require_plain(reply.arguments)
-            child.send(self.aids.answer(reply, seconds))
+            match reply := child.receive():
+                case wire.Departed(departure):
+                    if self._is_censored:
+                        departure = self._program.censored_departure(departure)
+                    if len(self._activity.departures) < limits.DEPARTURES:
+                        self._activity.departures.append(
+                            replace(departure, subject=quote(departure.subject))
+                        )
+                case wire.Call(name, arguments) if name in self.aids.functions:
+                    self._require_plain(arguments)
+                    self._activity.aids.add(name)
+                    child.send(self.aids.answer(reply, seconds))
+                case _:
+                    return reply
         raise child.stop("never stopped calling an earlier answer", timed_out=True)
-
-    def _start(self) -> Child:
-        seconds = limits.PATIENT_SECONDS if self.plan.patient else limits.GLANCE_SECONDS
-        while len(self.stops) < limits.RESTARTS:
-            child = self._child = self._server.spawn(self._clock)
-            child.send(
-                wire.Load(
-                    self._cells,
-                    self._protected,
-                    self.aids.functions,
-                    self.aids.values,
-                    list(self.stops),
-                    self.plan.until,
-                    self.plan.patient or len(self.stops) >= limits.RESTARTS_BEFORE_ONLY_THE_NEEDED,
-                )
-            )
-            running = None
-            try:
-                while isinstance(reply := self._receive(child, limits.CALL_SECONDS), wire.Running):
-                    running = reply
-                    child.begin_step(seconds if reply.position >= 0 else limits.PATIENT_SECONDS)
-                if not isinstance(reply, wire.Loaded):
-                    raise child.stop("interfered with the grader")
-            except Stopped as stopped:
-                if running is None or running.position < 0 or running.position in self.stops:
-                    raise Abandoned(f"reading its code {stopped.how}") from None
-                self.stops[running.position] = running, stopped
-            else:
-                self._loaded = reply
-                return child
-        raise Abandoned(f"over {limits.RESTARTS} of its statements hang or crash")

@@ -1,141 +1,188 @@
-"""Grading one notebook: each question gets the best of a few fair ways of running it."""
+"""Scoring one notebook. A quick run may award points, but only a faithful one may take them."""
 
-import re
-import sys
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import msgspec
 
-from nncheck.values.calls import Raised, quote
-from nnkit.engine.cases import Test, run_tests
-from nnkit.engine.notebook_run import NotebookRun, Plan, Stops
+from nncheck.running.statements import Position
+from nncheck.values.calls import quote
+from nncheck.values.departures import Departure
+from nnkit.engine import doubts
+from nnkit.engine.cases import BrokenCase, Test, Verdict, explain, run_tests
+from nnkit.engine.notebook_run import NotebookRun, Plan
+from nnkit.engine.program import Stall
 from nnkit.model import limits
 from nnkit.model.assignment import Manifest, Question
-from nnkit.model.results import QuestionResult, Review
+from nnkit.model.results import QuestionResult, Review, ReviewKind, grader_fault
+from nnkit.reading import editions
 from nnkit.reading.notebooks import Notebook
-from nnkit.sandbox.child import Stopped
+from nnkit.reading.witness import Witness, witness_of
+from nnkit.sandbox import wire
+from nnkit.sandbox.child import Abandoned
 
-# An import of one of these fails by design. It is no sign that the grader lacks something.
-_OUT_OF_BOUNDS = {"nnkit", "autograder", "solutions", "assignments", "tests", "dist", "source"}
+
+@dataclass(frozen=True)
+class _Trial:
+    """One question's cases, against one run."""
+
+    run: NotebookRun
+    verdict: Verdict
+    aids_called: set[str]
+    in_calls: list[Departure]
+    trace: wire.Traced | None
+    """Only for a trial that lost points, and None if its child would not say."""
+
+    @property
+    def departed(self) -> bool:
+        return bool(self.in_calls or self.run.departures)
+
+    def in_its_way(self, after: Position = (-1, 0)) -> list[Departure | Stall]:
+        """The departures that can have had a hand in its answers."""
+        return self.in_calls + [
+            met
+            for at, met in self.run.departures
+            if at > after and (not self.trace or at in self.trace.reaching)
+        ]
+
+    def repeats(self, witness: Witness | None) -> bool:
+        """Whether the student's own check failed on this very code, with nothing to mend it since."""
+        return bool(
+            witness
+            and self.trace
+            and self.trace.checks
+            and (witness.passed, witness.digest) == (False, self.trace.digest)
+            and not self.in_its_way(after=self.trace.checks[0])
+        )
 
 
 class Scorer:
     def __init__(
-        self, manifest: Manifest, notebook: Notebook, start: Callable[[Plan, Stops], NotebookRun]
+        self, manifest: Manifest, notebook: Notebook, start: Callable[[Plan], NotebookRun]
     ) -> None:
         self._manifest, self._notebook, self._start = manifest, notebook, start
-        self._as_written = start(Plan(), {})
-        self._runs = {Plan(): self._as_written}
+        self._runs: dict[Plan, NotebookRun] = {}
+        self._as_written = self._run(Plan()).loaded
         self._unsound: set[str] = set()
-        """Questions whose answers, as the notebook leaves them, cannot be built on."""
+        """The answers that, as the notebook leaves them, cannot be built on."""
+        self._unusual: set[str] = set()
+        """The right answers whose results, such as lists, may not suit the answers that use them."""
 
     def grade(self, question: Question, tests: list[Test], *, with_aids: bool) -> QuestionResult:
         # An untouched answer is 0 whatever aids it has, and aids cost a fresh child.
-        with_aids = with_aids and not set(question.answers) <= set(
-            self._as_written.loaded.untouched
-        )
-        aids = frozenset(
+        is_untouched = set(question.answers) <= set(self._as_written.untouched)
+        earlier = frozenset(
             name
-            for earlier in self._manifest.questions
-            if with_aids and earlier.name in question.requires and earlier.name in self._unsound
-            for name in earlier.answers
+            for each in self._manifest.questions
+            if with_aids and not is_untouched and each.name in question.requires
+            for name in each.answers
         )
-        best, best_plan, doubt = None, Plan(), None
-        for plan in self._plans(question, aids):
-            run = self._run(plan)
-            result, errors = self._score(question, tests, run)
-            if best is None:
-                doubt = None if result.full_marks else self._doubt(question, run, errors)
-            # Among equals, a patient run explains more than one that skipped a slow statement.
-            if best is None or (result.score, plan.patient) > (best.score, best_plan.patient):
-                best, best_plan = result, plan
-            if best.full_marks:
-                break
-        assert best
-        if not best.full_marks or best_plan.until is not None:
-            self._unsound.add(question.name)
-        if doubt and not best.full_marks:
-            return QuestionResult(
-                question.name,
-                None,
-                question.points,
-                doubt,
-                code=best.code,
-                review=Review("cannot_run", doubt),
-            )
-        return best
+        try:
+            return self._grade(question, tests, earlier)
+        except Abandoned as abandoned:
+            review = Review("over_limit", f"{question.name} could not be finished: {abandoned}")
+        except BrokenCase as broken:
+            review = grader_fault(str(broken))
+        self._unsound.update(question.answers)
+        return QuestionResult(question.name, None, question.points, review.reason, review=review)
 
     def notes(self) -> list[str]:
         """What went wrong in the student's own cells, whether or not it cost anything."""
-        run = self._as_written
-        reported = [quote(note, 500) for note in run.loaded.notes]
-        stopped = {
-            at.cell: f"Cell {at.cell}, at `{quote(at.opening)}`: {stop.how}, so it was skipped."
-            for at, stop in run.stops.values()
+        faithful = self._runs.get(Plan(faithful=True))
+        run = faithful if faithful and faithful.has_loaded else self._run(Plan())
+        skipped = {
+            met.cell: f"Cell {met.cell}, at `{met.opening}`: {met.how}, so it was skipped."
+            for _, met in run.departures
+            if isinstance(met, Stall)
         }
-        return [*stopped.values(), *reported]
+        return [*skipped.values(), *(quote(note, 500) for note in run.loaded.notes)]
 
-    def _plans(self, question: Question, aids: frozenset[str]) -> Iterator[Plan]:
-        # Aided first: if the earlier answer loops for ever, that saves waiting for it again.
-        first = Plan(aids)
-        yield first
-        if aids:
-            yield Plan()
-        loaded = self._run(first).loaded
-        patient = not set(loaded.cut_off).isdisjoint(question.answers)
-        if patient:
-            yield replace(first, patient=True)
-        for position in loaded.disturbed_checks.get(question.name, [])[: limits.CHECKS_TRIED]:
-            yield Plan(aids, position, patient)
+    def _grade(
+        self, question: Question, tests: list[Test], earlier: frozenset[str]
+    ) -> QuestionResult:
+        aids = earlier & self._unsound
+        trials: list[_Trial] = []
+        for plan in self._plans(question, aids, earlier & self._unusual, trials):
+            trials.append(self._try(question, tests, self._run(plan)))
+            if trials[-1].verdict.passed:
+                break
+        best = max(trials, key=lambda t: (t.verdict.passed, t.verdict.score, t.run.plan.faithful))
+        self._unusual |= best.verdict.unusual
+        if not best.verdict.passed or best.run.plan.until:
+            self._unsound.update(question.answers)
+        result = self._result(question, tests, best)
+        if not best.verdict.passed and (doubt := self._doubt(question, trials, aids)):
+            review = Review(doubt[0], f"{question.name} {doubt[1]}")
+            seen = f"{review.reason}.\nWhat the grader saw: {result.message}"
+            return QuestionResult(
+                question.name, None, question.points, seen, code=result.code, review=review
+            )
+        return result
+
+    def _plans(
+        self, question: Question, aids: frozenset[str], unusual: frozenset[str], tried: list[_Trial]
+    ) -> Iterator[Plan]:
+        """Each is asked for only when those before it have been `tried`, and have lost points."""
+        for faithful in (False, True):
+            # Aided first: if the earlier answer loops for ever, that saves waiting for it again.
+            yield (first := Plan(faithful, aids))
+            trace = tried[-1].trace
+            if aids:
+                yield Plan(faithful)
+            for check in trace.checks[-limits.CHECKS_TRIED :] if trace else ():
+                if trace and max(trace.reaching, default=check) > check:
+                    yield replace(first, until=check)
+            if unusual - aids:
+                yield replace(first, aids=aids | unusual)
+            if not any(trial.departed for trial in tried):
+                return
+            if tried[0].repeats(witness_of(question.name, self._notebook)):
+                return
 
     def _run(self, plan: Plan) -> NotebookRun:
         if plan not in self._runs:
-            self._runs[plan] = self._start(plan, {} if plan.patient else self._as_written.stops)
+            self._runs[plan] = self._start(plan)
         return self._runs[plan]
 
-    def _score(
-        self, question: Question, tests: list[Test], run: NotebookRun
-    ) -> tuple[QuestionResult, list[Raised]]:
-        run.aids.take_called()
-        result, errors = run_tests(question, tests, run)
-        called = run.aids.take_called()
-        try:
-            code = "\n".join(dict.fromkeys(run.found(name).code for name in question.answers))
-        except Stopped:
-            code = ""
-        used = sorted(n for n in run.plan.aids if n in called or n in code)
-        message = result.message
-        if used and result.cause != "unanswered":
-            names = ", ".join(f"`{name}`" for name in used)
-            message += (
-                f"\nThis was tried with a right {names}, so that one mistake costs only once."
-            )
-        else:
-            used = []
+    def _try(self, question: Question, tests: list[Test], run: NotebookRun) -> _Trial:
+        with run.watching_calls() as calls:
+            verdict = run_tests(question, tests, run)
+        trace = None if verdict.passed else run.trace(question.name, question.answers)
+        return _Trial(run, verdict, calls.aids, calls.departures, trace)
+
+    def _result(self, question: Question, tests: list[Test], trial: _Trial) -> QuestionResult:
+        run, verdict = trial.run, trial.verdict
+        # A child that holds the reference's values could pass them off as its code.
+        found = (self._as_written if run.aids.values else run.loaded).found
+        code = "\n".join(dict.fromkeys(found[name].code for name in question.answers))
+        result = explain(question, tests, run, verdict)
+        used = sorted(name for name in run.plan.aids if name in trial.aids_called or name in code)
+        if not used or result.cause == "unanswered":
+            return msgspec.structs.replace(result, code=code)
+        names = ", ".join(f"`{name}`" for name in used)
+        note = f"This was tried with a right {names}, so that one mistake costs only once."
+        if not self._unsound.intersection(used):
+            note = f"This was tried with a {names} that gives an array. Yours is right too."
         return msgspec.structs.replace(
-            result, message=message.strip(), aided_by=used, code=code
-        ), errors
+            result, message=f"{result.message}\n{note}".strip(), aided_by=used, code=code
+        )
 
-    def _doubt(self, question: Question, run: NotebookRun, errors: list[Raised]) -> str | None:
-        """Why the failure may lie with the grader's environment instead of the answer."""
-        try:
-            found = [run.found(name) for name in question.answers]
-        except Stopped:
-            return None
-        errors = [*errors, *(each.error for each in found if each.error)]
-        lacking = [error.lacks for error in errors]
-        lacking += [quote(run.loaded.lacking.get(name, "")) for name in question.answers]
-        if any(e.kind == "NameError" for e in errors) or any(f.kind == "missing" for f in found):
-            lacking.append(quote(run.loaded.untraced_import))
-        out_of_bounds = {"", self._manifest.name, *self._manifest.private_packages, *_OUT_OF_BOUNDS}
-        if package := next((name for name in lacking if name not in out_of_bounds), None):
-            return f"{question.name} needs `{package}`, which the grader lacks"
-        if self._notebook.python > sys.version_info[:2] and any(map(_may_be_new_syntax, errors)):
-            return f"{question.name} may use syntax that the grader's older Python lacks"
+    def _doubt(
+        self, question: Question, trials: list[_Trial], aids: frozenset[str]
+    ) -> tuple[ReviewKind, str] | None:
+        if difference := editions.difference(question, self._notebook, self._manifest):
+            return "other_handout", difference
+        for trial in trials:
+            # What stands in the way of an earlier answer does not matter once an aid replaces it.
+            for met in (
+                trial.in_its_way()
+                if trial.run.plan.faithful and trial.run.plan.aids == aids
+                else ()
+            ):
+                if obstacle := doubts.obstacle(met, self._notebook, self._manifest):
+                    return "cannot_run", obstacle
+        witness = witness_of(question.name, self._notebook)
+        if witness and witness.passed and not any(each.verdict.passed_public for each in trials):
+            trace = next(each.trace for each in trials if not each.run.plan.aids)
+            return "passed_at_home", doubts.contradiction(witness, trace.digest if trace else None)
         return None
-
-
-def _may_be_new_syntax(error: Raised) -> bool:
-    """Python 3.12 relaxed f-strings, and added `def f[T]`."""
-    return error.kind == "SyntaxError" and bool(re.search(r"\bf[\"']|def \w+\[", error.line))

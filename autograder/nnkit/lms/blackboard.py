@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from nnkit.lms.gradebook import (
     Gradebook,
@@ -38,7 +39,7 @@ class Blackboard(Lms):
         for found, file in fitting:
             own_files = attempts[found["who"]][found["when"]]
             if found["file"] != ".txt":
-                own_files.append(file)
+                own_files.append(replace(file, own_name=found["file"][1:]))
             elif person := _read_receipt(file, found["who"]):
                 people[found["who"]] = person
         # Titles and usernames can both hold underscores. One receipt shows where the title ends.

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from datetime import datetime
 
 from nnkit.lms import names
@@ -40,7 +41,7 @@ class Brightspace(Lms):
         fitting, strays = recognise(files, lambda file: _NAME.match(file.name))
         uploads: dict[str, list[tuple[re.Match[str], SubmittedFile]]] = defaultdict(list)
         for found, file in fitting:
-            uploads[found["id"]].append((found, file))
+            uploads[found["id"]].append((found, replace(file, own_name=file.name[found.end() :])))
         submissions = []
         for user, uploaded in uploads.items():
             dates, by_date = {found["when"] for found, _ in uploaded}, []

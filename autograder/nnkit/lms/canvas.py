@@ -26,7 +26,7 @@ from nnkit.model.results import Lateness, Review, points
 from nnkit.reading.files import SubmittedFile
 
 _COLUMN = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
-_REST = r"_(?:(?P<attachment>\d+)_.+|(?:text|link)\.html)"
+_REST = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 _NAMED = r"(?P<name>[^A-Z .]*?%s)(?P<late>_LATE|_late)?_(?P<user>\d+)" + _REST
 _PLAIN, _ENDING_IN_A_NUMBER = re.compile(_NAMED % ""), re.compile(_NAMED % r"_\d+")
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<alias>(?!\d+_\d+_)[A-Za-z0-9]+)" + _REST)
@@ -38,6 +38,7 @@ class _Reading:
     user: str
     attachment: int | None
     late: bool
+    file: str
 
 
 class Canvas(Lms):
@@ -69,7 +70,7 @@ class Canvas(Lms):
             person = Person(likely[0].name, tuple(each.user for each in likely if each.user))
             key = likely[0].user or person.name
             entry = groups.setdefault(key, Submission("", [], [person], self.name, key))
-            entry.files.append(file)
+            entry.files.append(replace(file, own_name=likely[0].file))
             entry.lateness = Lateness("late") if likely[0].late else entry.lateness
         for entry in groups.values():
             entry.file = basename(main_file(entry.files))
@@ -160,11 +161,19 @@ def _is_consistent(all_readings: list[list[_Reading]], roster_ids: set[str]) -> 
 def _readings(found: re.Match[str]) -> list[_Reading]:
     """`team_7_1003_90004_hw.ipynb` could be user 1003, or user 7 with a file `90004_hw.ipynb`."""
     if found.re is _ANONYMOUS:
-        return [_Reading(f"anonymous {found['alias']}", "", None, bool(found["late"]))]
+        return [
+            _Reading(
+                f"anonymous {found['alias']}", "", None, bool(found["late"]), found["file"] or ""
+            )
+        ]
     other = None if found["late"] else _ENDING_IN_A_NUMBER.fullmatch(found.string)
     return [
         _Reading(
-            each["name"], each["user"], int(each["attachment"] or 0) or None, bool(each["late"])
+            each["name"],
+            each["user"],
+            int(each["attachment"] or 0) or None,
+            bool(each["late"]),
+            each["file"] or "",
         )
         for each in (found, other)
         if each

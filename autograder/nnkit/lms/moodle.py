@@ -49,7 +49,7 @@ class Moodle(Lms):
             person = Person(found["name"], (found["id"],) if found["id"] else ())
             entry = groups.setdefault(found["prefix"], Submission("", [], [person], self.name))
             entry.key = found["id"] or found["name"]
-            entry.files.append(file)
+            entry.files.append(replace(file, own_name=file.name[found.end() :]))
             entry.return_to = f"{found['prefix']}file{found['tail']}" if found["id"] else ""
         for entry in groups.values():
             entry.file = main_file(entry.files).name

@@ -10,6 +10,8 @@ import msgspec
 from nnkit.model.results import QuestionResult, Result, Review
 
 MANIFEST = "files/assignment.json"
+COLAB_SETUP = "# @title Run this first: it installs Otter and unpacks the checks"
+"""How the first cell of a Colab handout starts. The rest differs from build to build."""
 BATCHES = "files/batches.msgpack"
 
 
@@ -23,6 +25,8 @@ class Case(msgspec.Struct, frozen=True):
 class Question(msgspec.Struct, frozen=True):
     name: str
     answers: list[str]
+    signatures: list[str]
+    """What the handout asks for, such as `predict(a, threshold)`."""
     requires: list[str]
     """The earlier questions that it may build on, directly or not."""
     points: float
@@ -37,10 +41,14 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     title: str
     fingerprint: str
     questions: list[Question]
+    written: dict[str, float]
+    """The points of each question that a person marks."""
     given_cells: list[str]
     ignored_cells: list[str]
     blank_cells: list[str]
     solution_cells: list[str]
+    faithful_solution: bool = False
+    """Whether the solution itself fails in a quick run."""
     support_files: list[str]
     """Top-level names in files/ that students have too."""
     support_modules: list[str]
@@ -55,14 +63,23 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         return [name for question in self.questions for name in question.answers]
 
     @property
-    def points(self) -> float:
+    def worth(self) -> dict[str, float]:
+        """The points of every question, written ones last."""
+        return {question.name: question.points for question in self.questions} | self.written
+
+    @property
+    def automatic_points(self) -> float:
         return round(sum(question.points for question in self.questions), 4)
+
+    @property
+    def points(self) -> float:
+        return round(sum(self.worth.values()), 4)
 
     def needs_review(self, review: Review) -> Result:
         return Result(
             assignment=self.name,
             total=None,
-            max_total=self.points,
+            max_total=self.automatic_points,
             reviews=[review],
             questions=[QuestionResult(each.name, None, each.points) for each in self.questions],
         )

@@ -9,3 +9,5 @@ class Cell(msgspec.Struct, array_like=True, frozen=True):
     source: str
     own: bool = True
     """Whether the student wrote it as code. Errors in other cells are not worth a note."""
+    is_demonstration: bool = False
+    """Whether the course tagged it `otter_ignore`. Only a faithful run runs these."""

@@ -14,33 +14,39 @@ CELLS = 2_000
 CODE_BYTES = 1 * MB
 TEXT_CELL_BYTES = 10_000
 """A longer Markdown cell is not searched for an answer."""
+CHECK_OUTPUT_BYTES = 100_000
+"""How much of the end of a check's saved output is searched for its verdict."""
 COPIES = 8
+SIDE_FILES = 100
+SIDE_BYTES = 32 * MB
+"""Of the files handed in beside a notebook, the smallest are given to it, up to these."""
 DOWNLOAD_ENTRIES = 100_000
 TABLE_BYTES = 64 * MB
 ROWS_ABOVE_HEADER = 30
 
 # Seconds count only while the child runs or blocks, never while it waits for a core.
 GLANCE_SECONDS = 0.25
-"""For each top-level statement at first. One that an answer needs is then given PATIENT_SECONDS."""
-PATIENT_SECONDS = 10.0
+FAITHFUL_GLANCE_SECONDS = 1.0
+"""For each top-level statement at first. One that can reach an answer then gets PATIENT_SECONDS."""
+PATIENT_SECONDS = 20.0
 CALL_SECONDS = 1.0
 COUNTING_SLOWDOWN = 5
 """How many times longer a call may take while its lines are counted."""
 BATCH_SECONDS = 0.05
 """After this, a batch's other calls are made one by one, so that each has its whole time."""
-SUBMISSION_SECONDS = 60.0
+SUBMISSION_SECONDS = 100.0
 STARVED_SECONDS = 900
 """By the wall clock, for one step on a machine that is too busy to run it."""
 RESTARTS = 60
-RESTARTS_BEFORE_ONLY_THE_NEEDED = 6
 CHECKS_TRIED = 3
 
 MEMORY_BYTES = 400 * MB
 HEADROOM_BYTES = 32 * MB
 """What a top-level statement must leave for the answers."""
 WRITTEN_FILE_BYTES = 16 * MB
-WRITTEN_BYTES = 64 * MB
-WRITTEN_FILES = 200
+WRITTEN_BYTES = 96 * MB
+WRITTEN_FILES = 300
+"""Folders and side files count too."""
 OPEN_FILES = 32
 THREADS = 64
 PRINTED_CHARACTERS = 1 * MB
@@ -53,3 +59,4 @@ MESSAGES_PER_STEP = 50_000
 TEXT_CHARACTERS = 1_000
 SHOWN_CODE_CHARACTERS = 6_000
 NOTES = 10
+DEPARTURES = 1_000

@@ -23,6 +23,9 @@ ReviewKind = Literal[
     "no_work",
     "rival_copy",
     "cannot_run",
+    "passed_at_home",
+    "other_handout",
+    "unmarked",
     "grader_fault",
     "unrecorded",
 ]
@@ -77,15 +80,28 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     student: str = ""
     key: str = ""
     """Identifies the student from one run to the next, even if their file's name changes."""
-    total: float | None
-    max_total: float
+    total: float | None = None
+    max_total: float = 0.0
     reviews: list[Review] = []
     """What has to be settled before there is a total."""
-    questions: list[QuestionResult]
+    questions: list[QuestionResult] = []
     notes: list[str] = []
     lateness: Lateness | None = None
     adjustments: list[Adjustment] = []
     protection: str = NOT_RUN
+    versions: dict[str, str] = {}
+    """The grader's."""
+
+    def with_questions(self, questions: list[QuestionResult]) -> "Result":
+        """With the totals and the reviews that follow from them."""
+        reviews = list(dict.fromkeys(each.review for each in questions if each.review))
+        return msgspec.structs.replace(
+            self,
+            questions=questions,
+            reviews=reviews,
+            total=None if reviews else earned(questions),
+            max_total=round(sum(each.max_score for each in questions), 4),
+        )
 
     @property
     def review_reason(self) -> str:
@@ -95,6 +111,11 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     def status(self) -> str:
         """For Otter's `grading_status` column."""
         return f"Needs review: {self.review_reason}" if self.reviews else "Completed"
+
+
+def earned(questions: list[QuestionResult]) -> float:
+    """On those that have a score."""
+    return round(sum(each.score or 0.0 for each in questions), 4)
 
 
 def points(score: float | None) -> str:

@@ -33,6 +33,8 @@ class SubmittedFile:
     path: Path
     member: str | None = None
     """Its name inside the zip at `path`, for a file in an LMS's download."""
+    own_name: str = ""
+    """What its student called it, where an LMS has renamed it."""
 
     def read(self) -> bytes:
         try:
@@ -197,36 +199,53 @@ class _Allowance:
             raise OverLimit(f"it unpacks to over {limits.UNPACKED_BYTES // limits.MB} MB")
 
 
+@dataclass(frozen=True)
+class Unpacked:
+    name: str
+    """As the instructor sees it, with the zips that it was in."""
+    place: str
+    """Where the student's own code would have found it."""
+    size: int
+    read: Callable[[], bytes]
+
+
 def unpack_all(
     files: list[SubmittedFile], wanted: Callable[[str], bool]
-) -> Iterator[tuple[str, bytes]]:
-    """The name and contents of each wanted or lone file, looking inside zips."""
+) -> Iterator[tuple[Unpacked, bytes | None]]:
+    """Every file, looking inside zips, with its contents if it is wanted or alone."""
     allowance = _Allowance()
-    allowance.spend(len(files), sum(file.size() for file in files))
+    outermost = [
+        Unpacked(each.name, each.own_name or each.name, each.size(), each.read) for each in files
+    ]
+    allowance.spend(len(files), sum(each.size for each in outermost))
 
-    def walk(
-        readers: list[tuple[str, Callable[[], bytes]]], depth: int
-    ) -> Iterator[tuple[str, bytes]]:
-        for name, read in readers:
-            if not wanted(name) and not name.lower().endswith(".zip") and len(readers) > 1:
+    def walk(level: list[Unpacked], depth: int) -> Iterator[tuple[Unpacked, bytes | None]]:
+        for file in level:
+            if not wanted(file.name) and not file.name.lower().endswith(".zip") and len(level) > 1:
+                yield file, None
                 continue
-            data = read()
+            data = file.read()
             if not data.startswith(_ZIP_MAGIC):
-                yield name, data
+                yield file, data
                 continue
             if depth == limits.NESTING:
                 raise OverLimit(f"it has zips nested over {limits.NESTING} deep")
-            archive = _open_zip(name, io.BytesIO(data), limits.ENTRIES)
+            archive = _open_zip(file.name, io.BytesIO(data), limits.ENTRIES)
             entries = archive.infolist()
             allowance.spend(len(entries), sum(entry.file_size for entry in entries))
             _refuse_escapes(archive, entries)
-            inner: list[tuple[str, Callable[[], bytes]]] = [
-                (f"{name}/{inner_name}", partial(_read_entry, archive, entry))
+            inner = [
+                Unpacked(
+                    f"{file.name}/{name}",
+                    posixpath.join(posixpath.dirname(file.place), name),
+                    entry.file_size,
+                    partial(_read_entry, archive, entry),
+                )
                 for entry in entries
-                if not (inner_name := _entry_name(entry)).endswith("/")
-                and not _is_skipped(inner_name)
+                if not (name := _entry_name(entry)).endswith("/")
+                and not _is_skipped(name)
                 and not stat.S_ISLNK(entry.external_attr >> 16)
             ]
             yield from walk(inner, depth + 1)
 
-    return walk([(file.name, file.read) for file in files], 0)
+    return walk(outermost, 0)

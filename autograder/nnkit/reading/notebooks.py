@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -32,12 +32,16 @@ class Notebook:
     assignment: str | None = None
     """What its metadata says that it is for."""
     python: tuple[int, ...] = ()
+    asked: dict[str, list[str]] | None = None
+    """By question, the signatures that its handout asked for, if it has that record."""
+    check_outputs: list[bytes] = field(default_factory=list)
     is_plain_script: bool = False
 
 
 class _StoredCell(msgspec.Struct):
     cell_type: str = ""
     source: msgspec.Raw = _NOTHING
+    outputs: msgspec.Raw = _NOTHING
 
 
 # Saved outputs are skipped without being built, and so are cells past the limit: as fields of a
@@ -55,6 +59,7 @@ class _StoredNotebook(msgspec.Struct):
 class _Metadata(msgspec.Struct):
     otter: dict[str, msgspec.Raw] = {}
     language_info: dict[str, msgspec.Raw] = {}
+    nnkit: dict[str, dict[str, list[str]]] = {}
 
 
 def read_notebook(name: str, data: bytes) -> Notebook:
@@ -111,6 +116,11 @@ def _read_json(name: str, data: bytes) -> Notebook:
                 if cell.cell_type != "code" and len(cell.source) < limits.TEXT_CELL_BYTES
             ],
             *_read_metadata(stored.metadata),
+            [
+                bytes(memoryview(cell.outputs)[-limits.CHECK_OUTPUT_BYTES :])
+                for _, cell in code
+                if b"check" in bytes(cell.source)
+            ],
         )
     except (ValueError, TypeError, RecursionError) as error:
         raise Unreadable(f"{name} is damaged: a cell's source is not text") from error
@@ -121,7 +131,9 @@ def _text(raw: msgspec.Raw) -> str:
     return "".join(pieces or "").encode(errors="replace").decode()
 
 
-def _read_metadata(raw: msgspec.Raw) -> tuple[str | None, tuple[int, ...]]:
+def _read_metadata(
+    raw: msgspec.Raw,
+) -> tuple[str | None, tuple[int, ...], dict[str, list[str]] | None]:
     """Metadata is only a hint, so a notebook whose metadata is odd is read as having none."""
     try:
         metadata = msgspec.json.decode(raw, type=_Metadata)
@@ -132,9 +144,13 @@ def _read_metadata(raw: msgspec.Raw) -> tuple[str | None, tuple[int, ...]]:
                 (metadata.language_info, "version"),
             )
         )
-        return assignment, tuple(map(int, version.split(".")[:2])) if version else ()
+        return (
+            assignment,
+            tuple(map(int, version.split(".")[:2])) if version else (),
+            metadata.nnkit.get("questions"),
+        )
     except (msgspec.DecodeError, ValueError, RecursionError):
-        return None, ()
+        return None, (), None
 
 
 def _refuse_long_code(name: str, size: int) -> None:

@@ -1,14 +1,15 @@
 """Finding the work in whatever was handed in, and choosing which of its cells to run."""
 
+import contextlib
 import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from nnkit.model import limits
-from nnkit.model.assignment import Manifest
+from nnkit.model.assignment import COLAB_SETUP, Manifest
 from nnkit.model.cell import Cell
 from nnkit.model.errors import NeedsReview, NoWork, OverLimit
-from nnkit.reading.files import CHECKPOINTS, SubmittedFile, printable, unpack_all
+from nnkit.reading.files import CHECKPOINTS, SubmittedFile, Unpacked, printable, unpack_all
 from nnkit.reading.notebooks import Notebook, read_notebook
 
 _NEVER_THE_WORK = {"tests", "nncheck", "otter", "numpy", "site-packages", "bin"}
@@ -37,6 +38,21 @@ class Work:
     """Why other files that were meant to be notebooks could not be read."""
     unrunnable: list[str]
     """Documents and archives, where the work might be if it is nowhere else."""
+    files: list[Unpacked]
+    """All that was handed in, but for what goes by the name of the grader's own files."""
+
+    def beside(self, notebook: Notebook) -> dict[str, bytes]:
+        """The files in and below the notebook's folder, by their paths from it."""
+        own = next(file for file in self.files if file.name == notebook.name)
+        folder, found, size = PurePosixPath(own.place).parent, {}, 0
+        near = [
+            f for f in self.files if f is not own and PurePosixPath(f.place).is_relative_to(folder)
+        ]
+        for file in sorted(near, key=lambda file: file.size)[: limits.SIDE_FILES]:
+            if (size := size + file.size) <= limits.SIDE_BYTES:
+                with contextlib.suppress(NeedsReview):
+                    found[str(PurePosixPath(file.place).relative_to(folder))] = file.read()
+        return found
 
 
 def may_hold_work(name: str) -> bool:
@@ -45,23 +61,30 @@ def may_hold_work(name: str) -> bool:
 
 
 def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
-    not_work = {*_NEVER_THE_WORK, *manifest.support_files, *manifest.private_packages}
+    withheld = {*_NEVER_THE_WORK, *manifest.private_packages}
+    not_work = {*withheld, *manifest.support_files}
     found: dict[tuple[str, ...], Notebook] = {}
     unreadable: list[NeedsReview] = []
     unrunnable: list[str] = []
     set_aside: list[str] = []
+    theirs: list[Unpacked] = []
 
-    def wanted(name: str) -> bool:
+    def is_in(folders: set[str], name: str) -> bool:
         path = PurePosixPath(name)
-        if ".ipynb" not in path.name.lower() and not_work.intersection(
+        return ".ipynb" not in path.name.lower() and not folders.isdisjoint(
             [*path.parts[:-1], path.stem]
-        ):
-            return False
-        if path.suffix.lower() in _UNRUNNABLE:
-            unrunnable.append(name)
-        return may_hold_work(name)
+        )
 
-    for name, data in unpack_all(files, wanted):
+    for file, data in unpack_all(
+        files, lambda name: may_hold_work(name) and not is_in(not_work, name)
+    ):
+        name = file.name
+        if data is not None or not is_in(withheld, name):
+            theirs.append(file)
+        if name.lower().endswith(_UNRUNNABLE) and not is_in(not_work, name):
+            unrunnable.append(name)
+        if data is None:
+            continue
         try:
             notebook = read_notebook(name, data)
         except NeedsReview as problem:
@@ -88,7 +111,11 @@ def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
     copies = [each for each in found.values() if not _is_spare(each)]
     worked = [each for each in copies if any(cell.own for cell in cells_to_run(each, manifest))]
     return Work(
-        worked or copies[:1], list(filter(_is_spare, found.values())), unreadable, unrunnable
+        worked or copies[:1],
+        list(filter(_is_spare, found.values())),
+        unreadable,
+        unrunnable,
+        theirs,
     )
 
 
@@ -124,7 +151,7 @@ def _definition_of(answers: list[str]) -> str:
 
 def cells_to_run(notebook: Notebook, manifest: Manifest) -> list[Cell]:
     """Cells are known by their text alone: ids and tags do not survive copying and retyping."""
-    handed_out = {*manifest.given_cells, *manifest.blank_cells}
+    handed_out = {*manifest.given_cells, *manifest.blank_cells, *manifest.ignored_cells}
     files = {cell.source.strip() for cell in notebook.cells}
     # Given cells that were deleted or edited still run first, since answers may rely on them.
     restored = [
@@ -140,8 +167,8 @@ def cells_to_run(notebook: Notebook, manifest: Manifest) -> list[Cell]:
         if "```" not in cell.source and definition.search(cell.source)
     ]
     written = [
-        Cell(cell.number, cell.source, own=cell.source.strip() not in handed_out)
+        Cell(cell.number, cell.source, source not in handed_out, source in manifest.ignored_cells)
         for cell in notebook.cells
-        if cell.source.strip() and cell.source.strip() not in manifest.ignored_cells
+        if (source := cell.source.strip()) and not source.startswith(COLAB_SETUP)
     ]
     return restored + switched + written

@@ -32,11 +32,11 @@ class Clock:
     def charge(self, seconds: float) -> None:
         self._left -= seconds
         if self._left < 0:
-            raise Abandoned(f"it ran for over {self._allowed:g} seconds in all")
+            raise Abandoned(f"the notebook ran for over {self._allowed:g} seconds in all")
 
 
 class Abandoned(BaseException):
-    """The submission as a whole cannot be run to the end, so it needs review."""
+    """The submission cannot be run any further, so what is left needs review."""
 
 
 class Child:
@@ -117,12 +117,16 @@ class Child:
         used = max(seconds - self._processor_seconds, _TICK if blocked else 0.0)
         self._processor_seconds = seconds
         self._spent += min(used, self._inspected_at - self._began)
-        self._clock.charge(used)
+        try:
+            self._clock.charge(used)
+            if self._inspected_at - self._began > limits.STARVED_SECONDS:
+                raise Abandoned("the machine was too busy to run it")
+        except Abandoned:
+            self._end()
+            raise
         if self._spent > self._limit:
             raise self.stop(f"was still running after {self._limit:g} s", timed_out=True)
         if threads > limits.THREADS:
             raise self.stop("started too many threads")
         if self._scratch.is_over_limit():
             raise self.stop("wrote too many files, or too much to them")
-        if self._inspected_at - self._began > limits.STARVED_SECONDS:
-            raise Abandoned("the machine was too busy to run it")

@@ -1,8 +1,10 @@
 """A child's working folder, the only place where it can write."""
 
+import contextlib
 import os
-import shutil
-from pathlib import Path
+import uuid
+from functools import reduce
+from pathlib import Path, PurePosixPath
 
 from nnkit.model import limits
 
@@ -14,23 +16,67 @@ class Scratch:
         path.mkdir(parents=True)
         self.reset()
 
+    def add(self, files: dict[str, bytes]) -> None:
+        """None displaces a file of the assignment's. One that cannot be placed is left out, and
+        is found missing if it is needed."""
+        for name, data in files.items():
+            parts = PurePosixPath(name).parts
+            with contextlib.suppress(OSError, ValueError):
+                if {"/", ".."}.isdisjoint(parts) and not (self._path / name).exists():
+                    file = reduce(_open_folder, parts[:-1], self._path) / parts[-1]
+                    file.write_bytes(data)
+                    # The child may run as another user.
+                    file.chmod(0o666)
+
     def reset(self) -> None:
         """Leave only the links to the assignment's support files."""
         missing = dict(self._links)
+        folders = []
         for entry in list(os.scandir(self._path)):
             if entry.is_symlink() and os.readlink(entry) == missing.get(entry.name):
                 del missing[entry.name]
             elif entry.is_dir(follow_symlinks=False):
-                shutil.rmtree(entry)
+                folders.append(entry.path)
             else:
                 os.unlink(entry)
+        # Folders are moved to the top first: they may be nested too deeply for `rmtree`.
+        for folder in folders:
+            for entry in list(os.scandir(folder)):
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(os.path.join(self._path, uuid.uuid4().hex))
+                    os.rename(entry, folders[-1])
+                else:
+                    os.unlink(entry)
+            os.rmdir(folder)
         for name, target in missing.items():
             os.symlink(target, self._path / name)
 
     def is_over_limit(self) -> bool:
-        entries = list(os.scandir(self._path))
-        try:
-            written = sum(entry.stat(follow_symlinks=False).st_size for entry in entries)
-        except FileNotFoundError:
-            written = 0
-        return len(entries) > limits.WRITTEN_FILES or written > limits.WRITTEN_BYTES
+        folders, count, size = [str(self._path)], 0, 0
+        for folder in folders:
+            try:
+                entries = list(os.scandir(folder))
+                size += sum(entry.stat(follow_symlinks=False).st_size for entry in entries)
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError:
+                return True
+            count += len(entries)
+            if count > limits.WRITTEN_FILES or size > limits.WRITTEN_BYTES:
+                return True
+            folders += [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]
+        return False
+
+
+def _open_folder(parent: Path, name: str) -> Path:
+    """A link to one of the assignment's folders becomes a folder of links, which can be added to."""
+    folder = parent / name
+    originals = []
+    if folder.is_symlink():
+        originals = list(folder.readlink().iterdir())
+        folder.unlink()
+    folder.mkdir(exist_ok=True)
+    folder.chmod(0o777)
+    for original in originals:
+        (folder / original.name).symlink_to(original)
+    return folder

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import msgspec
 
+from nncheck.guide import Guide
+from nnkit.model.assignment import Bundle
 from nnkit.model.errors import KitError
 from nnkit.model.protection import WallChoice
 from nnkit.sandbox import wire
@@ -29,6 +31,7 @@ _ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",
+    "MPLBACKEND": "agg",
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "PYTHONNOUSERSITE": "1",
@@ -39,21 +42,29 @@ _NEEDED_TO_START = ["LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PYTHONHOME", "PATH"
 class Server:
     def __init__(
         self,
-        importable: list[str],
-        faked: list[str],
-        support_modules: list[str],
-        public_paths: list[Path],
+        guide: Guide,
+        bundle: Bundle,
         wall: WallChoice,
+        *,
+        faithful: bool = False,
     ) -> None:
         """Returns at once: the server warms up while the caller gets on with other things."""
         self._folder = tempfile.TemporaryDirectory(prefix="nnkit-")
         home = Path(self._folder.name, "home")
+        support = bundle.manifest.support_files
+        public_paths = [bundle.files / name for name in support]
         self._scratch = Scratch(home / "scratch", public_paths)
         self._control, theirs = socket.socketpair()
         self._protection: str | None = None
         self._child: Child | None = None
         settings = wire.ServerSettings(
-            str(home), importable, faked, support_modules, list(map(str, public_paths)), wall
+            str(home),
+            [name for name in guide.importable if name not in support],
+            guide.faked,
+            bundle.manifest.support_modules,
+            list(map(str, public_paths)),
+            wall,
+            faithful,
         )
         encoded = msgspec.json.encode(settings).decode()
         search_path = [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
@@ -64,7 +75,9 @@ class Server:
                 stdout=subprocess.DEVNULL,
                 stderr=log,
                 cwd=home,
-                env=_ENVIRONMENT | {k: os.environ[k] for k in _NEEDED_TO_START if k in os.environ},
+                env=_ENVIRONMENT
+                | {"TMPDIR": self._folder.name}
+                | {k: os.environ[k] for k in _NEEDED_TO_START if k in os.environ},
                 start_new_session=True,
             )
 
@@ -81,10 +94,11 @@ class Server:
                 raise KitError(_REFUSAL)
         return self._protection
 
-    def spawn(self, clock: Clock) -> Child:
-        """A fresh child in an empty scratch folder. The previous one ends first."""
+    def spawn(self, clock: Clock, side_files: dict[str, bytes]) -> Child:
+        """A fresh child whose scratch folder holds only `side_files`. The previous one ends first."""
         assert self.protection
         self.end_child()
+        self._scratch.add(side_files)
         ours, theirs = socket.socketpair()
         with theirs:
             pid = self._ask([theirs.fileno()])
@@ -105,6 +119,7 @@ class Server:
         if self._protection is None:
             self._process.kill()
         self._process.wait()
+        self._scratch.reset()
         self._folder.cleanup()
 
     def _ask(self, descriptors: list[int]) -> int:

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from nncheck.running.statements import Position
 from nncheck.values.calls import CallResult, Raised
+from nncheck.values.departures import Departure
 from nnkit.model import limits
 from nnkit.model.cell import Cell
 from nnkit.model.protection import WallChoice
@@ -27,9 +29,10 @@ class Load(Message, frozen=True):
     answers: list[str]
     aid_functions: list[str]
     aid_values: dict[str, Any]
-    skip: list[int]
-    until: int | None
-    needed_only: bool
+    skip: list[Position]
+    slow: list[Position]
+    """Skipped too, unless they can reach an answer."""
+    until: Position | None
 
 
 class Get(Message, frozen=True):
@@ -38,6 +41,11 @@ class Get(Message, frozen=True):
 
 class AskRemarks(Message, frozen=True):
     name: str
+
+
+class Trace(Message, frozen=True):
+    question: str
+    answers: list[str]
 
 
 class Call(Message, frozen=True):
@@ -64,22 +72,16 @@ class BatchReturned(Message, frozen=True):
 class Running(Message, frozen=True):
     """Sent before each statement, so that a hang or a crash can be laid at its door."""
 
-    position: int
-    cell: int
-    opening: Text
+    position: Position | None
+    """None after the last one."""
+    cell: int = 0
+    opening: Text = ""
 
 
-class Loaded(Message, frozen=True):
-    notes: Annotated[list[Text], msgspec.Meta(max_length=limits.NOTES)]
-    disturbed_checks: dict[str, list[int]]
-    """Per question, the positions of its checks after which something may have changed."""
-    cut_off: list[str]
-    """The answers that may depend on a skipped statement."""
-    untouched: list[str]
-    """The answers that are blank, and that none of the student's own cells defines."""
-    lacking: dict[str, Text]
-    """For an answer, the package whose absence failed a statement that it may depend on."""
-    untraced_import: Text
+class Departed(Message, frozen=True):
+    """Sent as it happens, since the child may not live to say so later."""
+
+    departure: Departure
 
 
 class Found(Message, frozen=True):
@@ -87,6 +89,21 @@ class Found(Message, frozen=True):
     value: Any
     code: Annotated[str, msgspec.Meta(max_length=limits.SHOWN_CODE_CHARACTERS)]
     error: Raised | None
+
+
+class Loaded(Message, frozen=True):
+    notes: Annotated[list[Text], msgspec.Meta(max_length=limits.NOTES)]
+    found: dict[str, Found]
+    """Each answer, without its value."""
+    untouched: list[str]
+    """The answers that are blank, and that none of the student's own cells defines."""
+
+
+class Traced(Message, frozen=True):
+    reaching: set[Position]
+    """The statements that can have had a hand in the question's answers."""
+    checks: list[Position]
+    digest: Text
 
 
 class Remarks(Message, frozen=True):
@@ -97,8 +114,19 @@ class OutOfMemory(Message, frozen=True):
     pass
 
 
-Request = Load | Get | AskRemarks | Call | Batch | Returned
-Reply = Running | Loaded | Found | Remarks | Returned | BatchReturned | Call | OutOfMemory
+Request = Load | Trace | Get | AskRemarks | Call | Batch | Returned
+Reply = (
+    Running
+    | Departed
+    | Traced
+    | Loaded
+    | Found
+    | Remarks
+    | Returned
+    | BatchReturned
+    | Call
+    | OutOfMemory
+)
 
 REQUESTS = msgspec.msgpack.Decoder(Request)
 _REPLIES = msgspec.msgpack.Decoder(Reply)
@@ -137,6 +165,7 @@ class ServerSettings(msgspec.Struct, frozen=True):
     support_modules: list[str]
     public_paths: list[str]
     wall: WallChoice
+    faithful: bool
 
 
 class ServerReady(msgspec.Struct, frozen=True):

@@ -9,7 +9,7 @@ import numpy as np
 from nncheck.compare import Numbers, as_numbers, matches, same
 
 
-def in_one_result(got: Numbers, want: Numbers) -> Iterator[str]:
+def in_one_result(got: Numbers, want: Numbers, reveal: bool) -> Iterator[str]:
     if got.shape != want.shape:
         if same(got.squeeze(), want.squeeze()):
             axis = "an extra" if got.ndim > want.ndim else "a missing"
@@ -39,9 +39,11 @@ def in_one_result(got: Numbers, want: Numbers) -> Iterator[str]:
     if same(np.sort(got, axis=None), np.sort(want, axis=None)):
         yield "The same numbers are there, but in other positions."
     if not whole and np.ptp(got - want) < 1e-7:
-        yield f"Every entry is off by the same amount, {(got - want).flat[0]:.4g}."
+        amount = f", {(got - want).flat[0]:.4g}" * reveal
+        yield f"Every entry is off by the same amount{amount}."
     if not whole and np.ptp(got / want) < 1e-6:
-        yield f"Every entry is {(got / want).flat[0]:.4g} times what it should be."
+        factor = f"{(got / want).flat[0]:.4g} times" if reveal else "the same multiple of"
+        yield f"Every entry is {factor} what it should be."
     rows = np.array([row.all() for row in right])
     for place, odd_one in (("first", rows[0] != rows[1:]), ("last", rows[-1] != rows[:-1])):
         if len(rows) > 1 and odd_one.all() and not (whole and got.ndim == 1):

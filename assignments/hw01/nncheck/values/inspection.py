@@ -1,13 +1,16 @@
 """What can be told about an answer without running it."""
 
 import dis
+import hashlib
+import linecache
 from collections.abc import Iterator
+from itertools import chain
 from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
 
-from nncheck.values.calls import Remote
+from nncheck.values.calls import Remote, pack_or_name
 
 _IDLE = {"RESUME", "NOP", "POP_TOP", "RETURN_VALUE", "STORE_FAST"}
 _CONSTANTS = {"LOAD_CONST", "RETURN_CONST"}
@@ -25,12 +28,38 @@ def is_stub(value: Any) -> bool:
     return value is None or value is ...
 
 
-def instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    """Those of `code` and of every function or comprehension inside it."""
-    yield from dis.get_instructions(code)
+def code_objects(code: CodeType) -> Iterator[CodeType]:
+    """`code`, and that of every function or comprehension inside it."""
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from instructions(constant)
+            yield from code_objects(constant)
+
+
+def digest(names: list[str], namespace: dict[str, Any]) -> str:
+    """Of these answers, and of the notebook's functions and data that they use."""
+    found: dict[str, object] = {}
+    pending = list(names)
+    while pending:
+        name = pending.pop()
+        value = namespace.get(name)
+        if name in found:
+            continue
+        if isinstance(value, FunctionType) and value.__globals__ is namespace:
+            found[name] = _source(value)
+            used = (each for code in code_objects(value.__code__) for each in code.co_names)
+            pending += filter(namespace.__contains__, used)
+        else:
+            found[name] = pack_or_name(value)
+    return hashlib.sha256(repr(sorted(found.items())).encode()).hexdigest()[:16]
+
+
+def _source(function: FunctionType) -> list[str]:
+    """Its lines, since bytecode differs from one Python to the next."""
+    code = function.__code__
+    numbers = [line for inner in code_objects(code) for *_, line in inner.co_lines() if line]
+    lines = linecache.getlines(code.co_filename)
+    return [line.rstrip() for line in lines[code.co_firstlineno - 1 : max(numbers, default=0)]]
 
 
 def remarks(function: Any) -> list[str]:
@@ -42,7 +71,7 @@ def remarks(function: Any) -> list[str]:
     code = function.__code__
     read: set[str] = set()
     notebook_data: list[str] = []
-    for step in instructions(code):
+    for step in chain.from_iterable(map(dis.get_instructions, code_objects(code))):
         if step.opname == "LOAD_GLOBAL":
             if isinstance(function.__globals__.get(step.argval), (np.ndarray, list)):
                 notebook_data.append(step.argval)

@@ -5,11 +5,20 @@ that `if a<b` in a student's line would vanish. This shows the first failure alo
 """
 
 import html
+import platform
 import re
 import sys
 from typing import Any
 
+import numpy as np
+
+from nncheck.guide import handout_guide
+from nncheck.values.calls import Raised
+from nncheck.values.inspection import digest
+
 GREEN, RED, AMBER = "#2e8540", "#c9372c", "#b7791f"
+deprecations: dict[str, Raised] = {}
+"""By answer, what the check that is running has been warned of."""
 
 
 def install() -> None:
@@ -35,8 +44,25 @@ def panel(title: str, text: str, colour: str) -> str:
 
 
 def _render(test_file: Any) -> str:
-    message = first_failure(test_file)
-    if message is None:
+    name, failure = test_file.name, first_failure(test_file)
+    answers = [each for each, guide in handout_guide().answers.items() if guide.question == name]
+    warning = next(filter(None, [deprecations.pop(each, None) for each in answers]), None)
+    if failure:
+        shown = panel(f"✗ {name}: not there yet", failure, RED)
+    elif warning:
+        advice = (
+            "Newer versions of NumPy or Python may refuse this, and the grader may have one. "
+            f"Rewrite the line, then check again.\n{warning}"
+        )
+        shown = panel(f"! {name} passes here, but uses something deprecated", advice, AMBER)
+    else:
         remaining = "Hidden cases remain: grading tries the same rules on other inputs."
-        return panel(f"✓ {test_file.name} passed the public cases", remaining, GREEN)
-    return panel(f"✗ {test_file.name}: not there yet", message, RED)
+        shown = panel(f"✓ {name} passed the public cases", remaining, GREEN)
+    return shown + _witness(name, answers)
+
+
+def _witness(question: str, answers: list[str]) -> str:
+    """Saved with the notebook, this tells the grader where the check ran, and on what code."""
+    code = digest(answers, vars(sys.modules["__main__"]))
+    record = f"{question} python={platform.python_version()} numpy={np.__version__} code={code}"
+    return f'<span hidden data-witness="{html.escape(record)}"></span>'

@@ -1,123 +1,149 @@
-"""Running a saved notebook's statements the way their author meant them.
+"""Running a saved notebook. The grader, the audit and the hand-in cell all use this.
 
-The grader, the audit and the hand-in cell all use this, so they agree on what a file holds.
+With a faithful kernel it does what Jupyter's Run All does. With a quick one it is forgiving, and
+reports each time that it has been.
 """
 
 import ast
-import shlex
+import re
 import sys
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
-from pathlib import Path
-from typing import Any, NoReturn
+from functools import cached_property, partial
+from itertools import groupby
+from typing import Any
 
-from nncheck.running.slicing import needed_for
-from nncheck.running.statements import Statement
+from nncheck.running.dependence import Dependence
+from nncheck.running.kernels import Kernel
+from nncheck.running.statements import CAUGHT, Position, Statement
 from nncheck.values.calls import Raised, describe
+from nncheck.values.departures import Departure, departure_behind
 from nncheck.values.inspection import is_stub
 
-Step = Callable[[int, Callable[[], Raised | None]], object]
-"""Is given a statement's position and a function that runs it, to call when it is ready."""
-
-
-def _nothing() -> None:
-    pass
-
-
-class Lacking:
-    """Holds the place of a name whose package is absent, so that its use is traced to that."""
-
-    def __init__(self, package: str) -> None:
-        self._package = package
-
-    def __call__(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise ModuleNotFoundError(f"No module named {self._package!r}", name=self._package)
-
-    __getattr__ = __getitem__ = __iter__ = __neg__ = __call__
-
-
-class Magics:
-    """A fake of `get_ipython()`. Only magics that can define something have an effect."""
-
-    def __init__(self, namespace: dict[str, Any]) -> None:
-        self._namespace = namespace
-
-    def run_cell_magic(self, name: str, line: str, body: str) -> None:
-        if name in ("writefile", "file"):
-            *options, target = shlex.split(line)
-            with open(target, "a" if options else "w", encoding="utf-8") as file:
-                file.write(body)
-
-    def run_line_magic(self, name: str, line: str) -> None:
-        if name == "run":
-            exec(Path(shlex.split(line)[-1]).read_bytes(), self._namespace)
-
-    def __getattr__(self, name: str) -> Any:
-        return lambda *args, **kwargs: None
+Step = Callable[[Statement, Callable[[], Raised | None]], Raised | None]
+"""Is given a statement and a function that runs it, to call when it is ready."""
 
 
 class Driver:
     def __init__(
         self,
+        kernel: Kernel,
+        statements: list[Statement],
         answers: Iterable[str],
-        namespace: dict[str, Any],
         pinned: dict[str, Any] | None = None,
+        on_departure: Callable[[Departure], None] = lambda departure: None,
     ) -> None:
         """The `pinned` names keep their values whatever the notebook assigns to them."""
-        self.namespace = namespace
+        self.namespace, self.statements = kernel.namespace, statements
         self.sources: dict[str, Statement] = {}
         """The statement that last gave, or tried to give, each answer its value."""
         self.errors: dict[str, Raised] = {}
-        self.untraced_import = ""
-        """A lacking package whose names are simply undefined: it was imported with * or in `try`."""
-        self._answers = list(answers)
-        self._pinned = pinned or {}
+        self._kernel, self._answers, self._pinned = kernel, list(answers), pinned or {}
+        self._on_departure = on_departure
         self._kept: dict[str, Any] = {}
-        magics = Magics(namespace)
-        namespace.update(self._pinned, __name__="__main__", get_ipython=lambda: magics)
+        self._departed: set[Position] = set()
+        self._position: Position = (0, 0)
+        self._cell_ends = {each.position[0]: each for each in statements}
+        self.namespace.update(self._pinned, **{CAUGHT: self._caught})
 
-    def run(
-        self,
-        statements: list[Statement],
-        step: Step = lambda position, run: run(),
-        *,
-        skip: Collection[int] = (),
-        needed_only: bool = False,
-    ) -> None:
-        """With `needed_only`, `step` still meets every statement, but most do nothing."""
-        needed = needed_for(self._answers, statements) if needed_only else range(len(statements))
-        too_early = []
-        for position, statement in enumerate(statements):
-            if position in skip:
+    @cached_property
+    def dependence(self) -> Dependence:
+        return Dependence(self.statements, self._pinned)
+
+    def run(self, step: Step = lambda _, run: run(), skip: Collection[Position] = ()) -> None:
+        self._departed.update(skip)
+        if self._kernel.faithful:
+            for _, cell in groupby(self.statements, lambda statement: statement.position[0]):
+                self._run_cell(list(cell), step, skip)
+            self._restore()
+        else:
+            self._run_forgivingly([s for s in self.statements if s.position not in skip], step)
+
+    def depart(self, departure: Departure) -> None:
+        self._departed.add(self._position)
+        self._on_departure(departure)
+
+    def report_error(self, raised: Raised) -> None:
+        """For an error in a call of an answer."""
+        if raised.departure:
+            self.depart(raised.departure)
+        elif raised.kind == "NameError":
+            # The name may be one that Jupyter, a magic or a demonstration supplies.
+            self._forgave()
+
+    def _run_cell(self, cell: list[Statement], step: Step, skip: Collection[Position]) -> None:
+        broken = [each for each in cell if each.syntax_error and not each.syntax_error.departure]
+        for statement in broken[:1] or cell:
+            if statement.position in skip:
                 continue
-            step(position, partial(self._execute, statement) if position in needed else _nothing)
-            if position in needed and self._leaves_blank(statement):
-                too_early.append(position)
-        # These came to nothing, perhaps as their cells were run in another order.
-        for position in [each for each in too_early if self._leaves_blank(statements[each])]:
-            step(position, partial(self._execute, statements[position]))
+            raised = step(statement, partial(self._execute, statement))
+            if raised and (broken or self._would_raise_at_home(statement)):
+                for unrun in cell if broken else cell[cell.index(statement) :]:
+                    self._record_failure(unrun, raised)
+                break
+        self._kernel.end_cell()
+
+    def _would_raise_at_home(self, statement: Statement) -> bool:
+        return not self._departed or self._departed.isdisjoint(
+            {statement.position, *self.dependence.reaching_statement(statement)}
+        )
+
+    def _run_forgivingly(self, statements: list[Statement], step: Step) -> None:
+        """A bad line costs only itself, and cells may have been run in any order."""
+        too_early = []
+        for statement in statements:
+            if step(statement, partial(self._execute, statement)) or self._restore():
+                self._forgave()
+                self._restore()
+            if self._leaves_blank(statement):
+                too_early.append(statement)
+        for statement in too_early:
+            if self._leaves_blank(statement):
+                step(statement, partial(self._execute, statement))
+                self._forgave()
+                self._restore()
+
+    def _forgave(self) -> None:
+        if not self._kernel.faithful:
+            self.depart(Departure("imitation"))
+
+    def _caught(self) -> None:
+        """An error that the notebook handles may still have changed its course."""
+        if isinstance(error := sys.exc_info()[1], NameError):
+            self._forgave()
+        elif error and (departure := departure_behind(error)):
+            self.depart(departure)
 
     def _execute(self, statement: Statement) -> Raised | None:
-        raised = statement.syntax_error
+        self._position, raised = statement.position, None
         try:
-            exec(statement.code, self.namespace)
+            if statement.node is None:
+                self._kernel.execute_unparsed(statement.text)
+            elif statement.reads_history:
+                self.depart(Departure("history"))
+            value = eval(statement.code, self.namespace)
+            if statement is self._cell_ends[statement.position[0]] and not re.search(
+                r";\s*(#.*)?$", statement.text
+            ):
+                self._kernel.show(value)
         except (MemoryError, KeyboardInterrupt):
             raise
         except BaseException as error:
-            raised = describe(error)
+            is_known = statement.syntax_error and isinstance(error, SyntaxError)
+            raised = statement.syntax_error if is_known else describe(error)
         if raised:
+            self.report_error(raised)
             self._record_failure(statement, raised)
-        if isinstance(statement.node, ast.Try):
-            absent = statement.imports - sys.modules.keys() - sys.stdlib_module_names
-            self.untraced_import = min(absent, default=self.untraced_import)
         self.namespace.update(self._pinned)
         for name in self._answers:
-            self._protect(name, statement)
+            self._follow(name, statement)
         return raised
 
     def _leaves_blank(self, statement: Statement) -> bool:
-        return isinstance(statement.node, ast.Assign) and any(
-            is_stub(self.namespace.get(name)) for name in statement.binds
+        """Whether it builds a value from other names, and that value is still missing."""
+        return (
+            isinstance(statement.node, ast.Assign)
+            and not isinstance(statement.node.value, ast.Constant)
+            and any(is_stub(self.namespace.get(name)) for name in statement.binds)
         )
 
     def _record_failure(self, statement: Statement, raised: Raised) -> None:
@@ -129,27 +155,28 @@ class Driver:
                 and name not in self._kept
             ):
                 self.errors[name] = raised
-        for name in statement.binds:
-            if name in self._answers:
-                self.errors[name] = raised
-                if name not in self._kept:
-                    self.sources[name] = statement
-            elif raised.lacks and name == "*":
-                self.untraced_import = raised.lacks
-            elif raised.lacks:
-                self.namespace.setdefault(name, Lacking(raised.lacks))
+        for name in statement.binds.intersection(self._answers):
+            self.errors[name] = raised
+            if name not in self._kept:
+                self.sources[name] = statement
 
-    def _protect(self, name: str, statement: Statement) -> None:
-        """Undo a leftover stub, or `f = f(0)`, that has replaced a real answer."""
-        value, kept = self.namespace.get(name), self._kept.get(name)
-        if value is kept:
+    def _follow(self, name: str, statement: Statement) -> None:
+        value = self.namespace.get(name)
+        if name in self._kept and value is self._kept[name]:
             return
-        if (callable(kept) and not callable(value)) or is_stub(value):
-            if name in self._kept:
-                self.namespace[name] = kept
-            elif name in statement.binds:
-                self.sources.setdefault(name, statement)
-        else:
+        if not self._is_lost(name):
             self._kept[name] = value
             self.sources[name] = statement
             self.errors.pop(name, None)
+        elif name in statement.binds:
+            self.sources.setdefault(name, statement)
+
+    def _is_lost(self, name: str) -> bool:
+        value = self.namespace.get(name)
+        return (callable(self._kept.get(name)) and not callable(value)) or is_stub(value)
+
+    def _restore(self) -> bool:
+        """Undo a leftover stub, or `f = f(0)`, that has replaced a real answer."""
+        lost = {n: value for n, value in self._kept.items() if self.namespace.get(n) is not value}
+        self.namespace.update(lost)
+        return bool(lost)

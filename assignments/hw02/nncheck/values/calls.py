@@ -6,12 +6,13 @@ import traceback
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from nncheck.values.departures import Departure, departure_behind
 from nncheck.values.plain import pack, unpack
 
 MAX_QUOTE = 300
@@ -25,14 +26,9 @@ class Raised:
     message: str
     line: str = ""
     place: str = ""
-    lacks: str = ""
-    """The package whose absence caused it, if any."""
     caller: str = ""
     """The first line of the student's that it passed through, if that is another."""
-
-    def without_message(self) -> "Raised":
-        """For when the student's own text could repeat something secret, such as a hidden input."""
-        return replace(self, message="")
+    departure: Departure | None = None
 
     def __str__(self) -> str:
         summary = f"{self.kind}: {self.message}" if self.message else self.kind
@@ -50,6 +46,8 @@ class CallResult:
     raised: Raised | None = None
     changed_arguments: Any = None
     lines_run: int = 0
+    deprecated: Raised | None = None
+    """The first warning that a later version will refuse what the student's code does."""
 
 
 class Remote(ABC):
@@ -62,7 +60,9 @@ class Remote(ABC):
     def remarks(self) -> list[str]: ...
 
 
-def call(function: Any, arguments: Any, *, count_lines: bool = False) -> CallResult:
+def call(
+    function: Any, arguments: Any, *, count_lines: bool = False, heed_warnings: bool = False
+) -> CallResult:
     """Call `function` on its own copy of the packed (positional, keyword) `arguments`."""
     if isinstance(function, Remote):
         return function.call(arguments, count_lines)
@@ -71,8 +71,10 @@ def call(function: Any, arguments: Any, *, count_lines: bool = False) -> CallRes
     earlier_tracer = sys.gettrace()
     try:
         # Overflow warnings cost nothing, even in a notebook that turned warnings into errors.
-        with np.errstate(all="ignore"), warnings.catch_warnings():
+        with np.errstate(all="ignore"), warnings.catch_warnings(record=True) as warned:
             warnings.simplefilter("ignore")
+            for category in (DeprecationWarning, FutureWarning) if heed_warnings else ():
+                warnings.filterwarnings("default", category=category, module="__main__")
             if count_lines:
                 sys.settrace(counter.trace)
             try:
@@ -84,7 +86,11 @@ def call(function: Any, arguments: Any, *, count_lines: bool = False) -> CallRes
         return CallResult(raised=describe(error))
     after = pack_or_name(copies)
     return CallResult(
-        pack_or_name(value), None, None if after == arguments else after, counter.lines
+        pack_or_name(value),
+        None,
+        None if after == arguments else after,
+        counter.lines,
+        _describe_warning(warned[0]) if warned else None,
     )
 
 
@@ -115,12 +121,14 @@ def describe(error: BaseException) -> Raised:
                 place = f"in {filename.strip('<>')}, line {number}"
     caller = quote(first) if first != line else ""
     message = str(error).strip()
-    lacks = ""
-    if isinstance(error, ModuleNotFoundError) and "." not in (error.name or "."):
-        lacks = str(error.name)
-    elif isinstance(error, AttributeError) and "removed in the NumPy 2" in message:
-        lacks = "NumPy 1"
-    return Raised(type(error).__name__, quote(message), quote(line), place, lacks, caller)
+    return Raised(
+        type(error).__name__, quote(message), quote(line), place, caller, departure_behind(error)
+    )
+
+
+def _describe_warning(warning: warnings.WarningMessage) -> Raised:
+    line = linecache.getline(warning.filename, warning.lineno).strip()
+    return Raised(warning.category.__name__, quote(str(warning.message)), quote(line))
 
 
 def quote(text: str, limit: int = MAX_QUOTE) -> str:

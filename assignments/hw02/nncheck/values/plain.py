@@ -80,6 +80,11 @@ def _pack_array(array: NDArray[Any], shape: list[int] | None, as_json: bool, dep
     return _pack_each([array.tolist()], as_json, depth)[0]
 
 
+def is_float_array(data: Any) -> bool:
+    """Whether `data` is a packed array or NumPy scalar of float64."""
+    return type(data) is list and data[:2] == ["array", "float64"]
+
+
 def unpack(data: Any) -> Any:
     """The value that `data` stands for. `data` may come from anyone."""
     try:

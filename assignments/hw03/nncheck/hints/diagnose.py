@@ -49,7 +49,12 @@ def passes_probes(function: Any, guide: AnswerGuide) -> bool:
 
 
 def diagnose(
-    function: Any, guide: AnswerGuide, arguments: Any, result: CallResult, want: Numbers
+    function: Any,
+    guide: AnswerGuide,
+    arguments: Any,
+    result: CallResult,
+    want: Numbers,
+    reveal: bool,
 ) -> tuple[str, str | None]:
     """A hint, which may be empty, and the id of the known mistake that it names."""
     [got], [again] = _numbers([result.value]), probe(function, [arguments])
@@ -74,7 +79,7 @@ def diagnose(
         if _has_wrong_default(function, guide, arguments, want):
             yield "It is right when every argument is given, so check the default in its `def` line."
         if got is not None:
-            yield from patterns.in_one_result(got, want)
+            yield from patterns.in_one_result(got, want, reveal)
         yield from _across_inputs(guide, outputs, right, arguments)
 
     with np.errstate(all="ignore"):

@@ -4,30 +4,49 @@ import builtins
 import importlib.abc
 import importlib.machinery
 import io
+import os
 import random
 import sys
 import time
-from collections.abc import Iterator
+import traceback
+from collections.abc import Callable, Iterator
+from functools import partial
 from types import ModuleType
-from typing import Any, ClassVar, NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
+
+from nncheck.values.departures import Departure, Kind
+
+REAL_IN_A_FAITHFUL_RUN = ["IPython", "ipywidgets", "matplotlib", "mpl_toolkits"]
+# The checks and the course's figures only look at answers, so faking them changes nothing.
+_ONLOOKERS = {"otter", "nncheck"}
+listeners: list[Callable[[Departure], None]] = []
+
+
+def depart(departure: Departure) -> None:
+    for listener in listeners:
+        listener(departure)
 
 
 class Absorber:
     """Accepts anything and does nothing."""
 
-    uses: ClassVar[int] = 0
-    """An error in a statement that used an absorber may be ours, so it earns no note."""
+    def __init__(self, departure: Departure | None) -> None:
+        self.__departure = departure
 
     def _absorb(self, *args: Any, **kwargs: Any) -> "Absorber":
-        Absorber.uses += 1
+        if self.__departure:
+            depart(self.__departure)
         return self
 
     def __getattr__(self, name: str) -> "Absorber":
+        if name.startswith("_Absorber"):
+            raise AttributeError(name)
+        self._absorb()
         if name.startswith("__"):
             raise AttributeError(name)
-        return self._absorb()
+        return self
 
     def __iter__(self) -> Iterator["Absorber"]:
         """Two items, for `figure, axes = plt.subplots()`."""
@@ -49,7 +68,10 @@ class _AbsorbingImports(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return importlib.machinery.ModuleSpec(name, self, is_package=True)
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module).update(__getattr__=Absorber().__getattr__)
+        package = module.__name__.partition(".")[0]
+        kind: Kind = "imitation" if package in REAL_IN_A_FAITHFUL_RUN else "package"
+        absorber = Absorber(None if package in _ONLOOKERS else Departure(kind, package))
+        vars(module).update(__getattr__=absorber.__getattr__)
 
 
 class Sink(io.TextIOBase):
@@ -63,19 +85,57 @@ class Sink(io.TextIOBase):
         return len(text)
 
 
-def install(packages: list[str]) -> None:
+def install(packages: list[str], *, faithful: bool) -> None:
     def leave(code: object = None) -> NoReturn:
         raise SystemExit("the cell called exit()")
 
     def ask(prompt: object = "") -> NoReturn:
+        depart(Departure("input"))
         raise EOFError("nobody is there to answer input() during grading")
 
-    sys.meta_path.insert(0, _AbsorbingImports(packages))
-    nothing = Absorber()
-    vars(builtins).update(
-        display=nothing, help=nothing, breakpoint=nothing, exit=leave, quit=leave, input=ask
+    real = REAL_IN_A_FAITHFUL_RUN if faithful else []
+    sys.meta_path.insert(0, _AbsorbingImports([name for name in packages if name not in real]))
+    silent, imitation = Absorber(None), Absorber(Departure("imitation"))
+    vars(builtins).update(help=silent, breakpoint=silent, exit=leave, quit=leave, input=ask)
+    _report_files_left_at_home()
+    if not faithful:
+        vars(builtins).update(display=imitation)
+        vars(time).update(sleep=imitation)
+
+
+def _report_files_left_at_home() -> None:
+    """A notebook may look for a file, and carry on without an error when it is not there."""
+    real_stat, real_open = os.stat, open
+
+    def stat(path: Any, **options: Any) -> os.stat_result:
+        try:
+            return real_stat(path, **options)
+        except FileNotFoundError:
+            frames = traceback.walk_stack(sys._getframe(1))
+            modules = (frame.f_globals.get("__name__", "") for frame, _ in frames)
+            # Libraries ask about all sorts of files that need not exist.
+            if (
+                next((m for m in modules if not m.startswith(("genericpath", "pathlib"))), "")
+                == "__main__"
+            ):
+                depart(Departure("file", str(path)))
+            raise
+
+    def open_file(file: Any, *args: Any, **options: Any) -> Any:
+        try:
+            return real_open(file, *args, **options)
+        except FileNotFoundError:
+            depart(Departure("file", str(file)))
+            raise
+
+    def listing(real: Callable[..., Any], path: Any = ".") -> Any:
+        depart(Departure("file"))
+        return real(path)
+
+    vars(builtins).update(open=open_file)
+    vars(os).update(
+        stat=stat, scandir=partial(listing, os.scandir), listdir=partial(listing, os.listdir)
     )
-    vars(time).update(sleep=lambda seconds: None)
 
 
 def seed_randomness() -> None:

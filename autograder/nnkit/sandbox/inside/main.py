@@ -33,27 +33,22 @@ _NATIVE_MODULES = [
 # These are common in notebooks, and slow enough to be worth importing once.
 _WARM_MODULES = ["numpy.linalg", "numpy.random", "numpy.typing", "collections", "math", "typing"]
 _NOT_STANDARD = {"site-packages", "dist-packages", "test", "idlelib", "ensurepip", "turtledemo"}
-_WARM_UP = """%%time
-%magic
-!command
-import numpy as np
-table = np.eye(2)
-def f(a):
-    b = np.exp(-a @ a - a.max(axis=1, keepdims=True)) / (1 + np.dot(a, a).sum()) * 2.0
-    return np.concatenate([b >= 0.5, b]).astype(int)
-"""
 _out_of_sight: list[object] = []
 
 
 def main(standard_path: list[str]) -> NoReturn:
     settings = msgspec.json.decode(sys.argv.pop(), type=wire.ServerSettings)
     control = socket.socket(fileno=os.dup(0))
-    packages = _import_packages(settings.importable)
+    before = _top_level_packages()
+    _import_packages(settings.importable)
 
-    from nnkit.sandbox.inside import fakes, walls
+    from nnkit.sandbox.inside import fakes, walls, warm_up
     from nnkit.sandbox.inside.responder import Responder
 
-    _warm_up()
+    shell = warm_up.shell(str(Path(settings.home, "ipython"))) if settings.faithful else None
+    # What answers may import, with whatever that has imported in turn.
+    packages = (_top_level_packages() - before) | set(settings.importable)
+    warm_up.driver()
     mapped = walls.address_space()
     null = os.open(os.devnull, os.O_RDWR)
     home = Path(settings.home)
@@ -70,7 +65,7 @@ def main(standard_path: list[str]) -> NoReturn:
     sys.dont_write_bytecode = True
     sys.path[:] = [*standard_path, wall.scratch]
     _hide_modules_except(packages)
-    fakes.install(settings.faked)
+    fakes.install(settings.faked, faithful=settings.faithful)
     for name in settings.support_modules:
         importlib.import_module(name)
     gc.freeze()
@@ -97,7 +92,7 @@ def main(standard_path: list[str]) -> NoReturn:
                 channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptors[0])
                 walls.confine_child(wall, mapped)
                 fakes.seed_randomness()
-                Responder(channel).serve()
+                Responder(channel, shell).serve()
             finally:
                 os._exit(0)
         for descriptor in descriptors:
@@ -106,31 +101,16 @@ def main(standard_path: list[str]) -> NoReturn:
             control.sendall(wire.HEADER.pack(child))
 
 
-def _warm_up() -> None:
-    """What Python, NumPy and IPython set up on first use would otherwise be redone in every child."""
-    from nncheck.running.driver import Driver
-    from nncheck.running.statements import split
-    from nncheck.values import calls, plain
-
-    driver = Driver(["f"], {})
-    driver.run(split(0, _WARM_UP))
-    for _ in range(20):
-        calls.call(driver.namespace["f"], plain.pack(([driver.namespace["table"]], {})))
-
-
 def _top_level_packages() -> set[str]:
     return {name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names
 
 
-def _import_packages(importable: list[str]) -> set[str]:
-    """Import what answers may use, and return its names with those of its dependencies."""
-    before = _top_level_packages()
+def _import_packages(importable: list[str]) -> None:
     for name in [*importable, *_WARM_MODULES]:
         importlib.import_module(name)
     for name in _NATIVE_MODULES:
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
-    return (_top_level_packages() - before) | set(importable)
 
 
 def _readable(packages: set[str]) -> list[Path]:
@@ -142,7 +122,8 @@ def _readable(packages: set[str]) -> list[Path]:
         if path.name not in _NOT_STANDARD and not path.name.startswith("config-")
     }
     paths |= {Path(entry) for entry in sys.path if entry.endswith("lib-dynload")}
-    for name in packages:
+    for name in packages - {"__main__"}:
+        paths.update(map(Path, getattr(sys.modules.get(name), "__path__", [])))
         if file := getattr(sys.modules.get(name), "__file__", None):
             path = Path(file).parent if Path(file).stem == "__init__" else Path(file)
             paths.add(path)

@@ -1,7 +1,5 @@
 """One child's life: run a notebook, then answer the grader's requests about it."""
 
-import ast
-import builtins
 import mmap
 import socket
 import sys
@@ -10,26 +8,26 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, Literal
 
-from nncheck.running import slicing
 from nncheck.running.driver import Driver
-from nncheck.running.statements import Statement, split
+from nncheck.running.kernels import Kernel, PlainKernel
+from nncheck.running.statements import Statement, split_all
 from nncheck.values import calls, inspection
+from nncheck.values.departures import Departure
 from nncheck.values.plain import pack, unpack
 from nnkit.model import limits
 from nnkit.sandbox import wire
-from nnkit.sandbox.inside.fakes import Absorber, Sink
-
-_BUILTINS = frozenset(vars(builtins))
+from nnkit.sandbox.inside import fakes
 
 
 class Responder:
     _driver: Driver
 
-    def __init__(self, channel: socket.socket) -> None:
-        self._channel = channel
+    def __init__(self, channel: socket.socket, shell: Kernel | None) -> None:
+        self._channel, self._shell = channel, shell
         self._incoming = channel.makefile("rb")
-        self._sink = Sink()
-        self._lacking: dict[int, str] = {}
+        self._sink = fakes.Sink()
+        self._departures: set[Departure] = set()
+        """Those of the current statement or request."""
 
     def serve(self) -> None:
         farewell = wire.frame(wire.OutOfMemory())
@@ -48,31 +46,53 @@ class Responder:
         self._channel.sendall(wire.frame(message))
 
     def _reply_to(self, request: wire.Request) -> wire.Message:
+        self._begin()
+        match request:
+            case wire.Load():
+                return self._load(request)
+            case wire.Batch(batch):
+                return self._call_batch(batch)
+            case wire.Call():
+                return wire.Returned(self._call(request))
+            case wire.Trace(question, answers):
+                return wire.Traced(
+                    self._driver.dependence.reaching(answers),
+                    [each.position for each in self._driver.statements if question in each.checks],
+                    inspection.digest(answers, self._driver.namespace),
+                )
+            case wire.AskRemarks(name):
+                remarks = inspection.remarks(self._driver.namespace.get(name))
+                return wire.Remarks(remarks[: limits.NOTES])
+        assert isinstance(request, wire.Get)
+        return self._describe(request.name, with_value=True)
+
+    def _begin(self) -> None:
         sys.stdout = sys.stderr = self._sink
-        if isinstance(request, wire.Load):
-            return self._load(request)
-        if isinstance(request, wire.Batch):
-            return self._call_batch(request.calls)
-        assert not isinstance(request, wire.Returned)
-        value = self._driver.namespace.get(request.name)
-        if isinstance(request, wire.Call):
-            result = calls.call(value, request.arguments, count_lines=request.count_lines)
-            return wire.Returned(result)
-        if isinstance(request, wire.AskRemarks):
-            return wire.Remarks(inspection.remarks(value)[: limits.NOTES])
-        return self._describe(request.name, value)
+        self._departures.clear()
+
+    def _depart(self, departure: Departure) -> None:
+        if departure not in self._departures and len(self._departures) < limits.NOTES:
+            self._departures.add(departure)
+            self._send(wire.Departed(Departure(departure.kind, calls.quote(departure.subject))))
+
+    def _call(self, call: wire.Call) -> calls.CallResult:
+        function = self._driver.namespace.get(call.name)
+        result = calls.call(function, call.arguments, count_lines=call.count_lines)
+        if result.raised:
+            self._driver.report_error(result.raised)
+        return result
 
     def _call_batch(self, batch: list[wire.Call]) -> wire.BatchReturned:
-        """Slow calls are left to be made one by one, so that each has the whole time limit."""
         deadline = time.process_time() + limits.BATCH_SECONDS
         results = []
         for call in batch:
-            results.append(calls.call(self._driver.namespace.get(call.name), call.arguments))
+            results.append(self._call(call))
             if results[-1].raised or time.process_time() > deadline:
                 break
         return wire.BatchReturned(results)
 
-    def _describe(self, name: str, value: Any) -> wire.Found:
+    def _describe(self, name: str, *, with_value: bool) -> wire.Found:
+        value = self._driver.namespace.get(name)
         kind: Literal["missing", "blank", "function", "value"]
         if inspection.is_stub(value):
             kind = "blank" if name in self._driver.namespace else "missing"
@@ -81,74 +101,74 @@ class Responder:
         source = self._driver.sources.get(name)
         return wire.Found(
             kind,
-            calls.pack_or_name(value) if kind == "value" else None,
+            calls.pack_or_name(value) if with_value and kind == "value" else None,
             source.text[: limits.SHOWN_CODE_CHARACTERS] if source else "",
             self._driver.errors.get(name),
         )
 
     def _load(self, request: wire.Load) -> wire.Loaded:
-        statements = [each for cell in request.cells for each in split(cell.number, cell.source)]
-        own_cells = {cell.number for cell in request.cells if cell.own}
+        driver = self._driver = self._new_driver(request)
+        fakes.listeners.append(driver.depart)
+        own = {index for index, cell in enumerate(request.cells) if cell.own}
+        notes: dict[int, str] = {}
+        names_may_be_missing = False
+
+        def step(
+            statement: Statement, run: Callable[[], calls.Raised | None]
+        ) -> calls.Raised | None:
+            nonlocal names_may_be_missing
+            opening = calls.quote(statement.text.partition("\n")[0], 60)
+            self._send(wire.Running(statement.position, statement.cell, opening))
+            self._begin()
+            printed = self._sink.characters
+            raised, trouble = run(), ""
+            _require_headroom()
+            # An error that a shortcut may have caused is not the student's to hear about.
+            imitated = any(each.kind == "imitation" and each.subject for each in self._departures)
+            if raised and not imitated and not names_may_be_missing:
+                trouble = f"{calls.quote(raised.kind, 60)}: {raised.message}"
+            elif self._sink.characters - printed > limits.PRINTED_CHARACTERS:
+                trouble = "printed over 1 MB, which was dropped."
+            if trouble and statement.position[0] in own:
+                notes.setdefault(
+                    statement.cell, f"Cell {statement.cell}, at `{opening}`: {trouble}"
+                )
+            names_may_be_missing |= bool(
+                self._departures
+                and not self._shell
+                and statement.may_define_anything
+                and not raised
+            )
+            return raised
+
+        idle = (
+            set(request.slow) - driver.dependence.reaching(request.answers)
+            if request.slow
+            else set()
+        )
+        driver.run(step, {*request.skip, *idle})
+        # What follows is the grader's own work, which must not be charged to the last statement.
+        self._send(wire.Running(None))
+        found = {name: self._describe(name, with_value=False) for name in request.answers}
+        written = {n for each in driver.statements if each.position[0] in own for n in each.binds}
+        untouched = [n for n in found if n not in written and found[n].kind in ("blank", "missing")]
+        return wire.Loaded(list(notes.values())[: limits.NOTES], found, untouched)
+
+    def _new_driver(self, request: wire.Load) -> Driver:
+        statements = split_all(
+            (cell.number, "" if cell.is_demonstration and not self._shell else cell.source)
+            for cell in request.cells
+        )
+        if request.until:
+            statements = [each for each in statements if each.position < request.until]
         pinned = {name: unpack(value) for name, value in request.aid_values.items()}
         pinned |= {name: self._aid(name) for name in request.aid_functions}
-        sys.modules["__main__"] = notebook = ModuleType("__main__")
-        self._driver = Driver(request.answers, vars(notebook), pinned)
-
-        notes: dict[int, str] = {}
-
-        def step(position: int, run: Callable[[], calls.Raised | None]) -> None:
-            statement = statements[position]
-            note = self._watch(position, statement, run)
-            if note and statement.cell in own_cells:
-                notes.setdefault(statement.cell, note)
-
-        self._driver.run(
-            statements[: request.until], step, skip=request.skip, needed_only=request.needed_only
-        )
-        # What follows is the grader's own work, which must not be charged to the last statement.
-        self._send(wire.Running(-1, 0, ""))
-        needs = {
-            name: slicing.needed_for([name], statements)
-            for name in (request.answers if request.skip or self._lacking else ())
-        }
-        cut_off = [name for name in needs if needs[name].intersection(request.skip)]
-        lacking = {
-            name: self._lacking[n] for name in needs for n in needs[name] & self._lacking.keys()
-        }
-        written = {name for each in statements if each.cell in own_cells for name in each.binds}
-        namespace = self._driver.namespace
-        return wire.Loaded(
-            list(notes.values())[: limits.NOTES],
-            _disturbed_checks(statements, own_cells),
-            cut_off,
-            [
-                n
-                for n in request.answers
-                if n not in written and inspection.is_stub(namespace.get(n))
-            ],
-            lacking,
-            calls.quote(self._driver.untraced_import),
-        )
-
-    def _watch(
-        self, position: int, statement: Statement, run: Callable[[], calls.Raised | None]
-    ) -> str | None:
-        """Run one statement, and say what was amiss with it."""
-        opening = calls.quote(statement.text.partition("\n")[0], 60)
-        self._send(wire.Running(position, statement.cell, opening))
-        sys.stdout = sys.stderr = self._sink
-        printed, absorbed = self._sink.characters, Absorber.uses
-        raised = run()
-        _require_headroom()
-        # A failed import leaves a placeholder, so only its later uses count.
-        if raised and raised.lacks and not statement.is_definition:
-            self._lacking[position] = calls.quote(raised.lacks)
-        if raised and Absorber.uses == absorbed:
-            kind = calls.quote(raised.kind, 60)
-            return f"Cell {statement.cell}, at `{opening}`: {kind}: {raised.message}"
-        if self._sink.characters - printed > limits.PRINTED_CHARACTERS:
-            return f"Cell {statement.cell}, at `{opening}`: printed over 1 MB, which was dropped."
-        return None
+        # The scratch folder has changed since the server last looked in it.
+        sys.path_importer_cache.pop(sys.path[-1], None)
+        if not (kernel := self._shell):
+            sys.modules["__main__"] = notebook = ModuleType("__main__")
+            kernel = PlainKernel(vars(notebook), fakes.depart)
+        return Driver(kernel, statements, request.answers, pinned, self._depart)
 
     def _aid(self, name: str) -> Callable[..., Any]:
         """A right `name`. It runs elsewhere, so its source never enters this process."""
@@ -179,24 +199,3 @@ def _require_headroom() -> None:
         mmap.mmap(-1, limits.HEADROOM_BYTES, mmap.MAP_PRIVATE).close()
     except OSError as error:
         raise MemoryError from error
-
-
-def _disturbed_checks(statements: list[Statement], own_cells: set[int]) -> dict[str, list[int]]:
-    """The checks that are followed by more than printing and new names. An answer that fails at
-    the end of the notebook may have been right at one of these."""
-    seen = set(_BUILTINS)
-    last_disturbance = -1
-    for position, statement in enumerate(statements):
-        only_binds = statement.is_definition or (
-            isinstance(statement.node, ast.Assign)
-            and all(isinstance(target, ast.Name) for target in statement.node.targets)
-        )
-        harmless = slicing.only_shows(statement) or (only_binds and "*" not in statement.binds)
-        if statement.binds & seen or (statement.cell in own_cells and not harmless):
-            last_disturbance = position
-        seen |= statement.binds
-    checks: dict[str, list[int]] = {}
-    for position, statement in enumerate(statements[: max(last_disturbance, 0)]):
-        for question in statement.checks:
-            checks[question] = [position, *checks.get(question, [])][: limits.CHECKS_TRIED]
-    return checks

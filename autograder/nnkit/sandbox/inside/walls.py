@@ -21,12 +21,12 @@ _PR_SET_PDEATHSIG = 1
 _CLONE_THREAD = 0x10000
 _DEVICES = ["/dev/null", "/dev/urandom"]
 
-# Left out on purpose: anything that makes a process, socket, folder or link, sends a signal,
+# Left out on purpose: anything that makes a process, socket or link, sends a signal,
 # or changes a file's mode, owner, times or attributes. Landlock does not cover several of these.
 _SYSCALLS = """
-    read write readv writev pread64 pwrite64 sendto recvfrom close lseek ftruncate fsync
+    read write readv writev pread64 pwrite64 sendto recvfrom close lseek ftruncate fsync fdatasync
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir unlink unlinkat rename renameat dup dup2 dup3 poll ppoll select pselect6
+    getcwd chdir unlink unlinkat rmdir rename renameat dup dup2 dup3 poll ppoll select pselect6
     mmap munmap mremap mprotect madvise brk futex set_robust_list rseq sched_yield
     sched_getaffinity rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
     alarm setitimer clock_gettime clock_getres clock_nanosleep gettimeofday time times getrusage
@@ -83,7 +83,9 @@ def _landlock(scratch: Path, readable: list[Path]) -> None:
         for device in _DEVICES:
             rules.allow_path(device, AccessFS.READ_FILE)
         rules.allow_path(os.devnull, writing)
-        rules.allow_path(scratch, reading | writing | AccessFS.MAKE_REG | AccessFS.REMOVE_FILE)
+        making = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REFER
+        removing = AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
+        rules.allow_path(scratch, reading | writing | making | removing)
         rules.restrict()
 
 
@@ -129,8 +131,15 @@ def _syscall_filter() -> Any:
             rules.allow(name, args=[ArgCmp(flags, CmpOp.MASKED_EQ, 0, os.O_TRUNC)])
             for mode in (os.O_WRONLY, os.O_RDWR):
                 rules.allow(name, args=[ArgCmp(flags, CmpOp.MASKED_EQ, mode, os.O_ACCMODE)])
+    for name, mode in (("mkdir", 1), ("mkdirat", 2)):
+        with contextlib.suppress(ValueError):
+            # The grader has to be able to look inside a folder, and to empty it.
+            rules.allow(name, args=[ArgCmp(mode, CmpOp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)])
     # Other commands, such as F_SETOWN, can signal another process.
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        rules.allow("fcntl", args={1: command})
+    # SQLite locks its files.
+    for command in (fcntl.F_GETLK, fcntl.F_SETLK):
         rules.allow("fcntl", args={1: command})
     rules.allow("ioctl", args={1: termios.FIOCLEX})
     rules.errno("ioctl", errno.ENOTTY)

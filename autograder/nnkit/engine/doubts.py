@@ -1,0 +1,58 @@
+"""Why a question that lost points needs a person, in words for the report and the feedback."""
+
+import platform
+import re
+import sys
+
+import numpy as np
+
+from nncheck.values.departures import Departure
+from nnkit.engine.program import Stall
+from nnkit.model.assignment import Manifest
+from nnkit.reading.notebooks import Notebook
+from nnkit.reading.witness import Witness
+
+# An import of one of these fails by design. It is no sign that the grader lacks something.
+_OUT_OF_BOUNDS = {"nnkit", "autograder", "solutions", "assignments", "tests", "dist", "source"}
+
+
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version(), "numpy": np.__version__}
+
+
+def obstacle(met: Departure | Stall, notebook: Notebook, manifest: Manifest) -> str | None:
+    """What a faithful run could not do. None if the student could not have done it either."""
+    if isinstance(met, Stall):
+        return f"may depend on `{met.opening}` in cell {met.cell}, which {met.how}"
+    subject, private = met.subject, {*manifest.private_packages}
+    named = f"`{subject}`"
+    match met.kind:
+        case "package" if subject not in {manifest.name, *private, *_OUT_OF_BOUNDS}:
+            return f"needs {named if subject else 'a package'}, which the grader lacks"
+        case "file" | "refused" if private.intersection(re.split(r"[\\/]", subject)[:-1]):
+            return None
+        case "file" if subject:
+            return f"needs the file {named}, which the grader lacks"
+        case "file":
+            return "looks for files, and the grader may lack some"
+        case "refused":
+            return f"does something that the sandbox refuses{f', with {named}' * bool(subject)}"
+        case "input":
+            return "needs someone to answer `input()`"
+        case "history":
+            return "uses `_` or `Out`, which depend on the order in which its cells were run"
+        case "syntax" if not notebook.python or notebook.python > sys.version_info[:2]:
+            return f"may use syntax that the grader's Python {versions()['python']} lacks"
+    return None
+
+
+def contradiction(witness: Witness, digest: str | None) -> str:
+    def setting(python: str, numpy: str) -> str:
+        return f" with Python {python} and NumPy {numpy}" if python else ""
+
+    differs = witness.digest and digest and witness.digest != digest
+    return (
+        f"passed its check in the saved notebook{setting(witness.python, witness.numpy)}, but "
+        f"fails a public case here{setting(**versions())}"
+        + (", and its code or values are not what was checked" if differs else "")
+    )

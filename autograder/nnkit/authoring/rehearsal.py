@@ -7,7 +7,7 @@ from nncheck.guide import Guide
 from nncheck.values.calls import CallResult
 from nnkit.authoring import hints
 from nnkit.catalogue import Variant
-from nnkit.engine.cases import Batches, run_tests
+from nnkit.engine.cases import Batches, Verdict, run_tests
 from nnkit.engine.grader import Engine
 from nnkit.model import limits
 from nnkit.sandbox import wire
@@ -24,9 +24,10 @@ def rehearse(engine: Engine, variants: list[Variant]) -> Rehearsal:
     """What the finished autograder needs, learnt from a draft's engine."""
     cells = engine.manifest.solution_cells
     solution = engine.run_course_code(cells, faithful=False)
-    if not all(
-        run_tests(q, engine.tests[q.name], solution).passed for q in engine.manifest.questions
-    ):
+    quick = Verdict()
+    for each in engine.manifest.questions:
+        run_tests(each, engine.tests[each.name], solution, quick)
+    if not quick.passed:
         solution = engine.run_course_code(cells, faithful=True)
     faithful = solution.plan.faithful
     solution.restart()

@@ -105,13 +105,15 @@ def _functions(path: Path) -> dict[str, Any]:
 
 @dataclass
 class Verdict:
-    """What the cases found, without words: those may have come from an exposed child."""
+    """What a question's cases have found so far."""
 
-    score: float = 0.0
+    earned: float = 0.0
     failed: Test | None = None
     """The first case that failed."""
     cause: Cause | None = None
-    stopped: Stopped | None = None
+    failure: Failure | None = None
+    """Its words, unless they may have come from an exposed child."""
+    is_final: bool = False
     unusual: set[str] = field(default_factory=set)
     """The functions that gave something other than NumPy's own floats."""
 
@@ -124,58 +126,69 @@ class Verdict:
         return self.failed is None or self.failed.case.hidden
 
 
-def run_tests(question: Question, tests: list[Test], run: NotebookRun) -> Verdict:
-    verdict = Verdict()
+def run_tests(question: Question, tests: list[Test], run: NotebookRun, verdict: Verdict) -> None:
+    """Adds to `verdict`."""
     for test in tests:
+        # After a stop, the other cases would each cost the same wait.
+        if verdict.is_final:
+            return
         try:
-            env = test.namespace(run, wants_hint=False)
+            env = test.namespace(
+                run, wants_hint=verdict.passed and not run.is_exposed and not test.case.hidden
+            )
             failure = _failure_of(question, test, env)
         except Stopped as stopped:
-            if verdict.passed:
-                verdict.failed, verdict.stopped = test, stopped
-                verdict.cause = "timed_out" if stopped.timed_out else "raised"
-            # The other cases would each cost the same wait.
-            break
-        verdict.unusual.update(
-            call.name for call, got in env.calls if not is_float_array(got.value)
-        )
+            names = ", ".join(f"`{name}`" for name in question.answers)
+            advice = " Look for a loop that never ends." * stopped.timed_out
+            failure = Failure(
+                "timed_out" if stopped.timed_out else "raised", f"{names} {stopped.how}.{advice}"
+            )
+            verdict.is_final = is_safe = True
+        else:
+            is_safe = env.wants_hint
+            verdict.unusual.update(
+                call.name for call, got in env.calls if not is_float_array(got.value)
+            )
         if failure is None:
-            verdict.score += test.case.points
+            verdict.earned += test.case.points
         elif verdict.passed:
             verdict.failed, verdict.cause = test, _cause(failure)
-    if verdict.passed:
-        verdict.score = question.points
-    else:
-        verdict.score = 0.0 if question.all_or_nothing else round(verdict.score, 4)
-    return verdict
+            verdict.failure = failure if is_safe else None
 
 
 def explain(
     question: Question, tests: list[Test], run: NotebookRun, verdict: Verdict
 ) -> QuestionResult:
-    """The verdict in words. They come from a second try, in a child that has met no hidden input."""
-    result = QuestionResult(question.name, verdict.score, question.points, cause=verdict.cause)
-    names = ", ".join(f"`{name}`" for name in question.answers)
     if verdict.failed is None:
-        return result
-    if stopped := verdict.stopped:
-        advice = " Look for a loop that never ends." * stopped.timed_out
-        return msgspec.structs.replace(result, message=f"{names} {stopped.how}.{advice}")
+        return QuestionResult(question.name, question.points, question.points)
+    failure = verdict.failure or _afresh(question, tests[: tests.index(verdict.failed) + 1], run)
+    if failure is None:
+        names = ", ".join(f"`{name}`" for name in question.answers)
+        failure = Failure(
+            verdict.cause or "value",
+            f"{names} failed a case that it passes from a fresh start, so it depends on earlier calls.",
+        )
+    score = 0.0 if question.all_or_nothing else round(verdict.earned, 4)
+    return QuestionResult(
+        question.name, score, question.points, str(failure), _cause(failure), failure.mistake
+    )
+
+
+def _afresh(question: Question, tests: list[Test], run: NotebookRun) -> Failure | None:
+    """The first failure again, in the words of a child that has met no hidden input."""
     with contextlib.suppress(Stopped):
         if any(run.loaded.found[name].kind in ("function", "value") for name in question.answers):
             run.restart()
-        for test in tests[: tests.index(verdict.failed) + 1]:
+        for test in tests:
             for name in question.answers if test.case.hidden else ():
                 run.remarks(name)
             if failure := _failure_of(question, test, test.namespace(run, wants_hint=True)):
-                message = "In a hidden case: " * test.case.hidden + str(failure)
-                return msgspec.structs.replace(
-                    result, message=message, cause=_cause(failure), mistake=failure.mistake
+                return Failure(
+                    failure.cause,
+                    "In a hidden case: " * test.case.hidden + str(failure),
+                    failure.mistake,
                 )
-    changing = (
-        f"{names} failed a case that it passes from a fresh start, so it depends on earlier calls."
-    )
-    return msgspec.structs.replace(result, message=changing)
+    return None
 
 
 def _cause(failure: Failure) -> Cause:

@@ -100,15 +100,11 @@ class Engine:
 
         try:
             scorer = Scorer(self.manifest, notebook, start)
-            # Those that need no aids go first, while the child that ran the notebook is still there.
-            graded = {
-                question.name: scorer.grade(
-                    question,
-                    [t for t in self.tests[question.name] if not (public_only and t.case.hidden)],
-                    with_aids=not public_only,
-                )
-                for question in sorted(self.manifest.questions, key=lambda q: bool(q.requires))
+            tests = {
+                name: [test for test in each if not (public_only and test.case.hidden)]
+                for name, each in self.tests.items()
             }
+            questions = scorer.grade_all(tests, with_aids=not public_only)
             notes = scorer.notes()
         finally:
             for (_, whose), server in self._servers.items():
@@ -120,4 +116,4 @@ class Engine:
             protection=protection,
             versions=doubts.versions(),
         )
-        return ran.with_questions([graded[question.name] for question in self.manifest.questions])
+        return ran.with_questions(questions)

@@ -1,7 +1,6 @@
 """A notebook as one test case sees it: an ordinary namespace, whose functions run elsewhere."""
 
 from collections import deque
-from functools import partial
 from typing import Any
 
 from nncheck.answer import GraderNamespace
@@ -30,19 +29,13 @@ class CaseNamespace(GraderNamespace):
         self.calls: list[tuple[wire.Call, CallResult]] = []
         """Every call that the case has made."""
         self._run, self._seconds = run, seconds
-        ready = batch and all(run.found(call.name).kind == "function" for call in batch)
-        self._ahead = deque(
-            zip(
-                batch,
-                run.call_batch(batch, seconds, hidden=hidden_case) if ready else [],
-                strict=False,
-            )
-        )
+        self._ahead: deque[tuple[wire.Call, CallResult]] = deque()
+        self.call_ahead(batch)
 
     def get(self, name: str, default: Any = None, /) -> Any:
         found = self._run.found(name)
         if found.kind == "function":
-            return RemoteFunction(partial(self._call, name), partial(self._run.remarks, name))
+            return RemoteFunction(self, name)
         return unpack(found.value) if found.kind == "value" else default
 
     def __getitem__(self, name: str) -> Any:
@@ -61,8 +54,17 @@ class CaseNamespace(GraderNamespace):
             return Failure("raised", f"The code that should define `{name}` raised {found.error}")
         return None
 
-    def _call(self, name: str, arguments: Any, count_lines: bool) -> CallResult:
-        call = wire.Call(name, arguments, count_lines)
+    def call_ahead(self, batch: list[wire.Call]) -> None:
+        called = {call.name for call in batch}
+        results = []
+        if called and all(self._run.found(name).kind == "function" for name in called):
+            results = self._run.call_batch(batch, self._seconds, hidden=self.hidden_case)
+        self._ahead = deque(zip(batch, results, strict=False))
+
+    def remarks(self, name: str) -> list[str]:
+        return self._run.remarks(name)
+
+    def call(self, call: wire.Call) -> CallResult:
         if self._ahead and self._ahead[0][0] == call:
             _, result = self._ahead.popleft()
         else:

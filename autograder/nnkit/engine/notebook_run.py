@@ -51,7 +51,7 @@ class NotebookRun:
         self._found: dict[str, wire.Found] = {}
         self._remarks: dict[str, list[str]] = {}
         self._activity = Activity()
-        self._exposed = False
+        self.is_exposed = False
 
     @property
     def has_loaded(self) -> bool:
@@ -65,9 +65,9 @@ class NotebookRun:
         return self._loaded
 
     @contextlib.contextmanager
-    def watching_calls(self) -> Iterator[Activity]:
-        self._activity = Activity()
-        yield self._activity
+    def recording_in(self, activity: Activity) -> Iterator[None]:
+        self._activity = activity
+        yield
         self._activity = Activity()
 
     def found(self, name: str) -> wire.Found:
@@ -105,7 +105,7 @@ class NotebookRun:
     def restart(self) -> Child:
         """Run the notebook in a fresh child, and again after each statement that stalls."""
         program, calls = self._program, self._activity
-        self._exposed, self._found = False, {}
+        self.is_exposed, self._found = False, {}
         while len(program.slow[self.plan.faithful] | program.hopeless) < limits.RESTARTS:
             child = self._child = self._server.spawn(program.clock, program.side_files)
             if loaded := self._load(child):
@@ -157,7 +157,7 @@ class NotebookRun:
 
     @property
     def _is_censored(self) -> bool:
-        return self._exposed or bool(self.aids.values)
+        return self.is_exposed or bool(self.aids.values)
 
     def _checked(self, result: CallResult) -> CallResult:
         self._require_plain(result.value)
@@ -187,7 +187,7 @@ class NotebookRun:
         hidden: bool = False,
     ) -> R:
         child = self._child if self._child and self._child.alive else self.restart()
-        self._exposed |= hidden
+        self.is_exposed |= hidden
         child.begin_step(seconds)
         child.send(request)
         reply = self._receive(child, seconds)

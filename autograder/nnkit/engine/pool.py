@@ -18,6 +18,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import psutil
+
 from nnkit.model.assignment import Bundle
 from nnkit.model.errors import KitError
 from nnkit.model.protection import WallChoice
@@ -83,6 +85,10 @@ class Pool:
         jobs = max(1, min(self._jobs, len(submissions) // _WORTH_A_WORKER))
         for _ in range(jobs - self._idle.qsize()):
             self._idle.put(self._new_worker())
+        if sys.platform == "linux" and jobs == available_cores() > 1:
+            for core, worker in zip(os.sched_getaffinity(0), self._workers[-jobs:], strict=True):
+                with contextlib.suppress(BrokenProcessPool):
+                    worker.submit(_keep_to, core)
 
         def grade(files: list[SubmittedFile]) -> Result:
             result = self.grade(files)
@@ -128,6 +134,15 @@ def _start(folder: Path, wall: WallChoice, lifeline: Connection) -> None:
     main_thread = threading.get_ident()
     signal.signal(signal.SIGTERM, leave)
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _keep_to(core: int) -> None:
+    """A worker and its child take turns, which is quickest where neither has to wake another core."""
+    worker = psutil.Process()
+    for process in [worker, *worker.children()]:
+        process.cpu_affinity([core])
+    # Nor should every message from the child interrupt it.
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _with_engine(task: Callable[..., T], *arguments: Any) -> T:

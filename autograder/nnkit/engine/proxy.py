@@ -2,13 +2,13 @@
 
 import builtins
 import contextlib
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from nncheck.values.calls import CallResult, Raised, Remote
 from nncheck.values.plain import pack, unpack
+from nnkit.sandbox import wire
 
 
 class StudentError(Exception):
@@ -17,17 +17,26 @@ class StudentError(Exception):
     raised: Raised
 
 
+class Caller(Protocol):
+    def call(self, call: wire.Call) -> CallResult: ...
+
+    def call_ahead(self, batch: list[wire.Call]) -> None: ...
+
+    def remarks(self, name: str) -> list[str]: ...
+
+
 class RemoteFunction(Remote):
-    def __init__(
-        self, call: Callable[[Any, bool], CallResult], remarks: Callable[[], list[str]]
-    ) -> None:
-        self._call, self._remarks = call, remarks
+    def __init__(self, caller: Caller, name: str) -> None:
+        self._caller, self._name = caller, name
 
     def call(self, arguments: Any, count_lines: bool) -> CallResult:
-        return self._call(arguments, count_lines)
+        return self._caller.call(wire.Call(self._name, arguments, count_lines))
+
+    def expect_calls(self, arguments: list[Any]) -> None:
+        self._caller.call_ahead([wire.Call(self._name, each) for each in arguments])
 
     def remarks(self) -> list[str]:
-        return self._remarks()
+        return self._caller.remarks(self._name)
 
     def __call__(self, *positional: Any, **keywords: Any) -> Any:
         """For plain Otter tests, which call an answer and assert on what happens."""

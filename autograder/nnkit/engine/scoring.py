@@ -1,59 +1,24 @@
 """Scoring one notebook. A quick run may award points, but only a faithful one may take them."""
 
+import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import msgspec
 
-from nncheck.running.statements import Position
 from nncheck.values.calls import quote
-from nncheck.values.departures import Departure
 from nnkit.engine import doubts
-from nnkit.engine.cases import BrokenCase, Test, Verdict, explain, run_tests
+from nnkit.engine.cases import BrokenCase, Test, explain
 from nnkit.engine.notebook_run import NotebookRun, Plan
 from nnkit.engine.program import Stall
+from nnkit.engine.trial import Trial
 from nnkit.model import limits
 from nnkit.model.assignment import Manifest, Question
 from nnkit.model.results import QuestionResult, Review, ReviewKind, grader_fault
 from nnkit.reading import editions
 from nnkit.reading.notebooks import Notebook
-from nnkit.reading.witness import Witness, witness_of
-from nnkit.sandbox import wire
+from nnkit.reading.witness import witness_of
 from nnkit.sandbox.child import Abandoned
-
-
-@dataclass(frozen=True)
-class _Trial:
-    """One question's cases, against one run."""
-
-    run: NotebookRun
-    verdict: Verdict
-    aids_called: set[str]
-    in_calls: list[Departure]
-    trace: wire.Traced | None
-    """Only for a trial that lost points, and None if its child would not say."""
-
-    @property
-    def departed(self) -> bool:
-        return bool(self.in_calls or self.run.departures)
-
-    def in_its_way(self, after: Position = (-1, 0)) -> list[Departure | Stall]:
-        """The departures that can have had a hand in its answers."""
-        return self.in_calls + [
-            met
-            for at, met in self.run.departures
-            if at > after and (not self.trace or at in self.trace.reaching)
-        ]
-
-    def repeats(self, witness: Witness | None) -> bool:
-        """Whether the student's own check failed on this very code, with nothing to mend it since."""
-        return bool(
-            witness
-            and self.trace
-            and self.trace.checks
-            and (witness.passed, witness.digest) == (False, self.trace.digest)
-            and not self.in_its_way(after=self.trace.checks[0])
-        )
 
 
 class Scorer:
@@ -62,13 +27,41 @@ class Scorer:
     ) -> None:
         self._manifest, self._notebook, self._start = manifest, notebook, start
         self._runs: dict[Plan, NotebookRun] = {}
+        self._begun: dict[str, Trial] = {}
         self._as_written = self._run(Plan()).loaded
         self._unsound: set[str] = set()
         """The answers that, as the notebook leaves them, cannot be built on."""
         self._unusual: set[str] = set()
         """The right answers whose results, such as lists, may not suit the answers that use them."""
 
-    def grade(self, question: Question, tests: list[Test], *, with_aids: bool) -> QuestionResult:
+    def grade_all(self, tests: dict[str, list[Test]], *, with_aids: bool) -> list[QuestionResult]:
+        questions = self._manifest.questions
+        # Public cases go first, so that a failure can be explained before the child is exposed.
+        with contextlib.suppress(Abandoned, BrokenCase):
+            for question in questions:
+                trial = Trial(question, tests[question.name], self._run(Plan()))
+                self._begun[question.name] = trial
+                if not trial.verdict.passed:
+                    break
+        # Then those that need no aids, while the child that ran the notebook is still there.
+        graded = {
+            question.name: self._guarded(question, tests[question.name], with_aids)
+            for question in sorted(questions, key=lambda each: bool(each.requires))
+        }
+        return [graded[question.name] for question in questions]
+
+    def notes(self) -> list[str]:
+        """What went wrong in the student's own cells, whether or not it cost anything."""
+        faithful = self._runs.get(Plan(faithful=True))
+        run = faithful if faithful and faithful.has_loaded else self._run(Plan())
+        skipped = {
+            met.cell: f"Cell {met.cell}, at `{met.opening}`: {met.how}, so it was skipped."
+            for _, met in run.departures
+            if isinstance(met, Stall)
+        }
+        return [*skipped.values(), *(quote(note, 500) for note in run.loaded.notes)]
+
+    def _guarded(self, question: Question, tests: list[Test], with_aids: bool) -> QuestionResult:
         # An untouched answer is 0 whatever aids it has, and aids cost a fresh child.
         is_untouched = set(question.answers) <= set(self._as_written.untouched)
         earlier = frozenset(
@@ -86,27 +79,18 @@ class Scorer:
         self._unsound.update(question.answers)
         return QuestionResult(question.name, None, question.points, review.reason, review=review)
 
-    def notes(self) -> list[str]:
-        """What went wrong in the student's own cells, whether or not it cost anything."""
-        faithful = self._runs.get(Plan(faithful=True))
-        run = faithful if faithful and faithful.has_loaded else self._run(Plan())
-        skipped = {
-            met.cell: f"Cell {met.cell}, at `{met.opening}`: {met.how}, so it was skipped."
-            for _, met in run.departures
-            if isinstance(met, Stall)
-        }
-        return [*skipped.values(), *(quote(note, 500) for note in run.loaded.notes)]
-
     def _grade(
         self, question: Question, tests: list[Test], earlier: frozenset[str]
     ) -> QuestionResult:
         aids = earlier & self._unsound
-        trials: list[_Trial] = []
+        trials: list[Trial] = []
         for plan in self._plans(question, aids, earlier & self._unusual, trials):
-            trials.append(self._try(question, tests, self._run(plan)))
+            begun = self._begun.pop(question.name, None) if plan == Plan() else None
+            trials.append(begun or Trial(question, tests, self._run(plan)))
+            trials[-1].finish()
             if trials[-1].verdict.passed:
                 break
-        best = max(trials, key=lambda t: (t.verdict.passed, t.verdict.score, t.run.plan.faithful))
+        best = max(trials, key=lambda t: (t.verdict.passed, t.verdict.earned, t.run.plan.faithful))
         self._unusual |= best.verdict.unusual
         if not best.verdict.passed or best.run.plan.until:
             self._unsound.update(question.answers)
@@ -120,7 +104,7 @@ class Scorer:
         return result
 
     def _plans(
-        self, question: Question, aids: frozenset[str], unusual: frozenset[str], tried: list[_Trial]
+        self, question: Question, aids: frozenset[str], unusual: frozenset[str], tried: list[Trial]
     ) -> Iterator[Plan]:
         """Each is asked for only when those before it have been `tried`, and have lost points."""
         for faithful in (False, True):
@@ -132,7 +116,7 @@ class Scorer:
             for check in trace.checks[-limits.CHECKS_TRIED :] if trace else ():
                 if trace and max(trace.reaching, default=check) > check:
                     yield replace(first, until=check)
-            if unusual - aids:
+            if unusual - aids and tried[-1].verdict.cause in ("raised", "type", "shape"):
                 yield replace(first, aids=aids | unusual)
             if not any(trial.departed for trial in tried):
                 return
@@ -144,19 +128,13 @@ class Scorer:
             self._runs[plan] = self._start(plan)
         return self._runs[plan]
 
-    def _try(self, question: Question, tests: list[Test], run: NotebookRun) -> _Trial:
-        with run.watching_calls() as calls:
-            verdict = run_tests(question, tests, run)
-        trace = None if verdict.passed else run.trace(question.name, question.answers)
-        return _Trial(run, verdict, calls.aids, calls.departures, trace)
-
-    def _result(self, question: Question, tests: list[Test], trial: _Trial) -> QuestionResult:
+    def _result(self, question: Question, tests: list[Test], trial: Trial) -> QuestionResult:
         run, verdict = trial.run, trial.verdict
         # A child that holds the reference's values could pass them off as its code.
         found = (self._as_written if run.aids.values else run.loaded).found
         code = "\n".join(dict.fromkeys(found[name].code for name in question.answers))
         result = explain(question, tests, run, verdict)
-        used = sorted(name for name in run.plan.aids if name in trial.aids_called or name in code)
+        used = sorted(name for name in run.plan.aids if name in trial.calls.aids or name in code)
         if not used or result.cause == "unanswered":
             return msgspec.structs.replace(result, code=code)
         names = ", ".join(f"`{name}`" for name in used)
@@ -168,7 +146,7 @@ class Scorer:
         )
 
     def _doubt(
-        self, question: Question, trials: list[_Trial], aids: frozenset[str]
+        self, question: Question, trials: list[Trial], aids: frozenset[str]
     ) -> tuple[ReviewKind, str] | None:
         if difference := editions.difference(question, self._notebook, self._manifest):
             return "other_handout", difference

@@ -63,14 +63,16 @@ class Server:
             guide.faked,
             bundle.manifest.support_modules,
             list(map(str, public_paths)),
+            [*bundle.manifest.given_cells, *bundle.manifest.ignored_cells],
             wall,
             faithful,
         )
-        encoded = msgspec.json.encode(settings).decode()
+        settings_file = Path(self._folder.name, "settings.json")
+        settings_file.write_bytes(msgspec.json.encode(settings))
         search_path = [str(Path(__file__).parents[2]), *filter(os.path.isabs, sys.path)]
         with theirs, Path(self._folder.name, "log").open("wb") as log:
             self._process = subprocess.Popen(
-                [sys.executable, "-S", "-c", _START, *search_path, encoded],
+                [sys.executable, "-S", "-c", _START, *search_path, settings_file],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=log,

@@ -164,6 +164,8 @@ class ServerSettings(msgspec.Struct, frozen=True):
     faked: list[str]
     support_modules: list[str]
     public_paths: list[str]
+    handed_out: list[str]
+    """The cells that most notebooks will have."""
     wall: WallChoice
     faithful: bool
 

@@ -11,7 +11,7 @@ import numpy as np
 from nncheck.compare import Numbers, as_numbers, same
 from nncheck.guide import AnswerGuide, KnownMistake
 from nncheck.hints import patterns
-from nncheck.values.calls import CallResult, Raised, call
+from nncheck.values.calls import CallResult, Raised, Remote, call
 from nncheck.values.inspection import remarks
 from nncheck.values.plain import pack, unpack
 
@@ -40,6 +40,8 @@ _ERROR_ADVICE = {
 
 def probe(function: Any, arguments: list[Any]) -> Outputs:
     """The function's output for each packed set of arguments, or None where it gives no numbers."""
+    if isinstance(function, Remote):
+        function.expect_calls(arguments)
     with contextlib.redirect_stdout(io.StringIO()):
         return _numbers([call(function, each).value for each in arguments])
 

@@ -8,7 +8,7 @@ import linecache
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from types import CodeType
 from typing import Any
 
@@ -19,6 +19,8 @@ from nncheck.values.departures import newer_syntax_in
 _TRANSPARENT_MAGICS = {"time", "capture", "prun"}
 _BLOCK_START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _MAX_BLOCKS_JOINED = 20
+# The grader reads the handed-out cells once, and every child that it forks then remembers them.
+_REMEMBERED = 1024
 _UNPARSABLE = (SyntaxError, ValueError, RecursionError)
 _MAGICS_THAT_DEFINE = re.compile(r"_magic\('(run|capture|pylab|store|reset|writefile|file)'|^run ")
 _HISTORY = re.compile(r"_{1,3}|_i*\d+|_i{1,3}|_[io]h|In|Out")
@@ -44,16 +46,7 @@ class Statement:
     @cached_property
     def code(self) -> CodeType:
         """For `eval`, which gives the value if it is an expression."""
-        tree: ast.Module | ast.Expression = ast.Module([self.node] if self.node else [], [])
-        if isinstance(self.node, ast.Expr):
-            tree = ast.Expression(self.node.value)
-        elif "except" in self.text:
-            tree = ast.fix_missing_locations(_ReportCaught().visit(copy.deepcopy(tree)))
-        mode = "eval" if isinstance(tree, ast.Expression) else "exec"
-        # Annotations stay unevaluated, so a type hint cannot be what fails.
-        flags = __future__.annotations.compiler_flag
-        code: CodeType = compile(tree, self.file, mode, flags, dont_inherit=True)
-        return code
+        return _in_file(_compile(self.node, "except" in self.text), self.file)
 
     @cached_property
     def binds(self) -> frozenset[str]:
@@ -94,6 +87,27 @@ class Statement:
         return "*" in self.binds or bool(_MAGICS_THAT_DEFINE.search(self.text))
 
 
+@lru_cache(_REMEMBERED)
+def _compile(node: ast.stmt | None, catches: bool) -> CodeType:
+    tree: ast.Module | ast.Expression = ast.Module([node] if node else [], [])
+    if isinstance(node, ast.Expr):
+        tree = ast.Expression(node.value)
+    elif catches:
+        tree = ast.fix_missing_locations(_ReportCaught().visit(copy.deepcopy(tree)))
+    mode = "eval" if isinstance(tree, ast.Expression) else "exec"
+    # Annotations stay unevaluated, so a type hint cannot be what fails.
+    flags = __future__.annotations.compiler_flag
+    code: CodeType = compile(tree, "<cell>", mode, flags, dont_inherit=True)
+    return code
+
+
+def _in_file(code: CodeType, file: str) -> CodeType:
+    inner = (
+        _in_file(each, file) if isinstance(each, CodeType) else each for each in code.co_consts
+    )
+    return code.replace(co_filename=file, co_consts=tuple(inner))
+
+
 class _ReportCaught(ast.NodeTransformer):
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
         node.body.insert(0, ast.Expr(ast.Call(ast.Name(CAUGHT, ast.Load()), [], [])))
@@ -121,12 +135,13 @@ def split(cell: int, source: str) -> list[Statement]:
     lines = source.split("\n")
     linecache.cache[f"<cell {cell}>"] = (len(source), None, [f"{line}\n" for line in lines], "")
     try:
-        return _parse(cell, source)
+        return [Statement(cell, *parsed) for parsed in _parse(source)]
     except _UNPARSABLE:
         return _salvage(cell, lines)
 
 
-def _parse(cell: int, source: str) -> list[Statement]:
+@lru_cache(_REMEMBERED)
+def _parse(source: str) -> list[tuple[str, ast.stmt]]:
     try:
         tree = ast.parse(source)
     except SyntaxError:
@@ -136,7 +151,7 @@ def _parse(cell: int, source: str) -> list[Statement]:
         source = "\n" * (len(source) - len(body)) + magic_translator().transform_cell(body)
         tree = ast.parse(source)
     lines = source.split("\n")
-    statements = []
+    statements: list[tuple[str, ast.stmt]] = []
     for node in tree.body:
         first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
         text = "\n".join(lines[first - 1 : node.end_lineno])
@@ -149,12 +164,12 @@ def _parse(cell: int, source: str) -> list[Statement]:
             ) if magic in _TRANSPARENT_MAGICS and not re.search(
                 r"'capture', '[^']*(?<![\w-])\w", text
             ):
-                statements += _parse(cell, "\n" * (first - (kind == "run_line_magic")) + body)
+                statements += _parse("\n" * (first - (kind == "run_line_magic")) + body)
             case ast.Import(names):
                 singles = (ast.copy_location(ast.Import([name]), node) for name in names)
-                statements += [Statement(cell, text, single) for single in singles]
+                statements += [(text, single) for single in singles]
             case _:
-                statements.append(Statement(cell, text, node))
+                statements.append((text, node))
     return statements
 
 
@@ -171,10 +186,11 @@ def _salvage(cell: int, lines: list[str]) -> list[Statement]:
         # A decorator, a bracket or a long string can carry a statement over several blocks.
         for end in edges[block + 1 : block + 1 + _MAX_BLOCKS_JOINED]:
             try:
-                statements += _parse(cell, "\n" * start + "\n".join(lines[start:end]))
+                parsed = _parse("\n" * start + "\n".join(lines[start:end]))
             except _UNPARSABLE as error:
                 errors.append(error)
             else:
+                statements += [Statement(cell, *each) for each in parsed]
                 block += len(errors)
                 break
         else:
@@ -192,6 +208,7 @@ def _salvage(cell: int, lines: list[str]) -> list[Statement]:
     return statements
 
 
+@lru_cache(_REMEMBERED)
 def _bound_names(root: ast.AST) -> set[str]:
     names = set()
     pending = [root]

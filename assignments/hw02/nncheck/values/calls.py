@@ -57,6 +57,10 @@ class Remote(ABC):
     def call(self, arguments: Any, count_lines: bool) -> CallResult: ...
 
     @abstractmethod
+    def expect_calls(self, arguments: list[Any]) -> None:
+        """These calls come next, so they may be made together."""
+
+    @abstractmethod
     def remarks(self) -> list[str]: ...
 
 

@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from nncheck.running.statements import Position, Statement
 from nncheck.values.inspection import code_objects
@@ -33,7 +34,7 @@ class _Uses:
 class Dependence:
     def __init__(self, statements: list[Statement], fixed: Collection[str] = ()) -> None:
         """The `fixed` names keep their values whatever the statements do."""
-        uses = [_uses(statement) for statement in statements]
+        uses = [_uses(statement.text, statement.node) for statement in statements]
         variables = {_ANY_NAME, *_STATE}.union(*(each.changeable for each in uses))
         inside: dict[str, set[str]] = {}
         for statement, used in zip(statements, uses, strict=True):
@@ -56,7 +57,9 @@ class Dependence:
         return self.reaching(self._links[statement.position][1])
 
 
-def _uses(statement: Statement) -> _Uses:
+@lru_cache(1024)
+def _uses(text: str, root: ast.stmt | None) -> _Uses:
+    statement = Statement(0, text, root)
     try:
         compiled = {name for code in code_objects(statement.code) for name in code.co_names}
     except SyntaxError:

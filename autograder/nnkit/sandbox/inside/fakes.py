@@ -148,5 +148,4 @@ def seed_randomness() -> None:
 
     random.Random.seed = seed  # type: ignore[method-assign]
     vars(np.random.bit_generator).update(randbits=seeds.getrandbits)
-    random.seed(0)
     np.random.seed(0)

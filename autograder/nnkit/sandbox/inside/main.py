@@ -8,6 +8,7 @@ import contextlib
 import gc
 import importlib
 import os
+import random
 import signal
 import socket
 import sys
@@ -37,7 +38,7 @@ _out_of_sight: list[object] = []
 
 
 def main(standard_path: list[str]) -> NoReturn:
-    settings = msgspec.json.decode(sys.argv.pop(), type=wire.ServerSettings)
+    settings = msgspec.json.decode(Path(sys.argv.pop()).read_bytes(), type=wire.ServerSettings)
     control = socket.socket(fileno=os.dup(0))
     before = _top_level_packages()
     _import_packages(settings.importable)
@@ -48,7 +49,7 @@ def main(standard_path: list[str]) -> NoReturn:
     shell = warm_up.shell(str(Path(settings.home, "ipython"))) if settings.faithful else None
     # What answers may import, with whatever that has imported in turn.
     packages = (_top_level_packages() - before) | set(settings.importable)
-    warm_up.driver()
+    warm_up.responder(settings.handed_out)
     mapped = walls.address_space()
     null = os.open(os.devnull, os.O_RDWR)
     home = Path(settings.home)
@@ -68,6 +69,7 @@ def main(standard_path: list[str]) -> NoReturn:
     fakes.install(settings.faked, faithful=settings.faithful)
     for name in settings.support_modules:
         importlib.import_module(name)
+    fakes.seed_randomness()
     gc.freeze()
     control.sendall(msgspec.json.encode(wire.ServerReady(wall.name)))
     for descriptor in (0, 1, 2):
@@ -91,7 +93,8 @@ def main(standard_path: list[str]) -> NoReturn:
                 control.close()
                 channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptors[0])
                 walls.confine_child(wall, mapped)
-                fakes.seed_randomness()
+                # Python reseeds this generator after a fork.
+                random.seed(0)
                 Responder(channel, shell).serve()
             finally:
                 os._exit(0)

@@ -33,9 +33,12 @@ class Responder:
         farewell = wire.frame(wire.OutOfMemory())
         try:
             while True:
-                self._send(self._reply_to(self._receive()))
+                self.handle(self._receive())
         except MemoryError:
             self._channel.sendall(farewell)
+
+    def handle(self, request: wire.Request) -> None:
+        self._send(self._reply_to(request))
 
     def _receive(self) -> wire.Request:
         [size] = wire.HEADER.unpack(self._incoming.read(wire.HEADER.size))

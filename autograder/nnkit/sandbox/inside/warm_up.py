@@ -1,12 +1,21 @@
 """What Python and its libraries set up on first use would otherwise be redone in every child."""
 
+import contextlib
 import importlib
 import io
+import socket
+import sys
 
-from nncheck.running.driver import Driver
-from nncheck.running.kernels import PlainKernel, ShellKernel
+import numpy as np
+
+from nncheck.running.dependence import Dependence
+from nncheck.running.kernels import ShellKernel
 from nncheck.running.statements import split_all
-from nncheck.values import calls, plain
+from nncheck.values import plain
+from nnkit.model.cell import Cell
+from nnkit.sandbox import wire
+from nnkit.sandbox.inside import fakes
+from nnkit.sandbox.inside.responder import Responder
 
 _NOTEBOOK = """%%time
 %magic
@@ -16,16 +25,35 @@ table = np.eye(2)
 def f(a):
     b = np.exp(-a @ a - a.max(axis=1, keepdims=True)) / (1 + np.dot(a, a).sum()) * 2.0
     return np.concatenate([b >= 0.5, b]).astype(int)
+print(table.sum())
+f(None)
+grader.check("q")
+f
 """
 # Only a package that has been imported by now can be read once the wall is up.
 _OF_JUPYTER = ["contourpy", "ipywidgets", "kiwisolver", "matplotlib_inline", "pylab"]
 
 
-def driver() -> None:
-    warmed = Driver(PlainKernel({}, lambda departure: None), split_all([(0, _NOTEBOOK)]), ["f"])
-    warmed.run()
-    for _ in range(20):
-        calls.call(warmed.namespace["f"], plain.pack(([warmed.namespace["table"]], {})))
+def responder(handed_out: list[str]) -> None:
+    Dependence(split_all(enumerate(handed_out)))
+    arguments = plain.pack(([np.eye(2)], {}))
+    requests: list[wire.Request] = [
+        wire.Load([Cell(1, _NOTEBOOK)], ["f"], [], {}, [], [], None),
+        wire.Batch([wire.Call("f", arguments)] * 3),
+        wire.Trace("q", ["f"]),
+        wire.AskRemarks("f"),
+    ]
+    ours, theirs = socket.socketpair()
+    with ours, theirs, contextlib.redirect_stdout(None), contextlib.redirect_stderr(None):
+        main = sys.modules["__main__"]
+        # Python speeds a function up only after several calls.
+        for request in requests * 10:
+            if isinstance(request, wire.Load):
+                warmed = Responder(ours, None)
+            warmed.handle(wire.REQUESTS.decode(wire.frame(request)[wire.HEADER.size :]))
+            theirs.recv(2**20)
+        sys.modules["__main__"] = main
+    fakes.listeners.clear()
 
 
 def shell(folder: str) -> ShellKernel:

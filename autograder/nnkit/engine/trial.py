@@ -1,0 +1,52 @@
+"""One question's cases, tried against one run of a notebook."""
+
+from nncheck.running.statements import Position
+from nncheck.values.departures import Departure
+from nnkit.engine.cases import Test, Verdict, run_tests
+from nnkit.engine.notebook_run import Activity, NotebookRun
+from nnkit.engine.program import Stall
+from nnkit.model.assignment import Question
+from nnkit.reading.witness import Witness
+from nnkit.sandbox import wire
+
+
+class Trial:
+    def __init__(self, question: Question, tests: list[Test], run: NotebookRun) -> None:
+        """Runs the public cases."""
+        self.run, self.verdict, self.calls = run, Verdict(), Activity()
+        self.trace: wire.Traced | None = None
+        """Only for a trial that lost points, and None if its child would not say."""
+        self._question, self._tests = question, tests
+        self._run_cases(hidden=False)
+
+    def finish(self) -> None:
+        self._run_cases(hidden=True)
+        if not self.verdict.passed:
+            self.trace = self.run.trace(self._question.name, self._question.answers)
+
+    @property
+    def departed(self) -> bool:
+        return bool(self.calls.departures or self.run.departures)
+
+    def in_its_way(self, after: Position = (-1, 0)) -> list[Departure | Stall]:
+        """The departures that can have had a hand in its answers."""
+        return self.calls.departures + [
+            met
+            for at, met in self.run.departures
+            if at > after and (not self.trace or at in self.trace.reaching)
+        ]
+
+    def repeats(self, witness: Witness | None) -> bool:
+        """Whether the student's own check failed on this very code, with nothing to mend it since."""
+        return bool(
+            witness
+            and self.trace
+            and self.trace.checks
+            and (witness.passed, witness.digest) == (False, self.trace.digest)
+            and not self.in_its_way(after=self.trace.checks[0])
+        )
+
+    def _run_cases(self, hidden: bool) -> None:
+        tests = [test for test in self._tests if test.case.hidden == hidden]
+        with self.run.recording_in(self.calls):
+            run_tests(self._question, tests, self.run, self.verdict)

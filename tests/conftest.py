@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from helpers import ASSIGNMENTS, COURSE, as_bytes, nnkit, write, zip_of
 from nnkit.authoring.current_build import current_bundle
 from nnkit.classroom.grading import Request, grade_class
-from nnkit.classroom.output_folder import OutputFolder
+from nnkit.classroom.output_folder import open_output_folder
 from nnkit.engine.pool import Pool
 from nnkit.reading.files import SubmittedFile
 from nnkit.reports.publish import publish
@@ -65,9 +65,10 @@ def run(pools, tmp_path):
             adjustments=adjustments and write(tmp_path / "adjustments.csv", adjustments),
             **options,
         )
-        pool, folder = pools("hw01"), OutputFolder(request.out, "hw01", request.inputs)
-        outcome = grade_class(pool, request, folder, lambda _: contextlib.nullcontext(lambda: None))
-        publish(outcome, pool.bundle.manifest, folder, "")
+        pool, no_progress = pools("hw01"), contextlib.nullcontext(lambda: None)
+        with open_output_folder(request.out, "hw01", request.inputs) as folder:
+            outcome = grade_class(pool, request, folder, lambda _: no_progress)
+            publish(outcome, pool.bundle.manifest, folder, "")
         return outcome
 
     return run

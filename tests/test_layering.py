@@ -27,7 +27,15 @@ def test_nncheck_needs_only_what_students_install():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module)
     packages = {name.partition(".")[0] for name in imported} - sys.stdlib_module_names
-    assert packages == {"nncheck", "numpy", "matplotlib", "IPython", "ipylab", "google"}
+    assert packages == {
+        "nncheck",
+        "numpy",
+        "matplotlib",
+        "IPython",
+        "traitlets",
+        "ipylab",
+        "google",
+    }
 
 
 def test_the_manuals_picture_shows_every_package():

@@ -1,6 +1,7 @@
 """What a run may and may not touch."""
 
 from helpers import blank, needs_wall, nnkit, worked, write
+from nnkit.classroom.output_folder import open_output_folder
 
 pytestmark = needs_wall
 
@@ -33,3 +34,13 @@ def test_somebody_elses_grades_are_not_overwritten(tmp_path):
         in nnkit("grade", "hw01", notebook, "--out", theirs.parent, check=False).stderr
     )
     assert theirs.read_text() == "theirs"
+
+
+def test_a_second_run_into_one_folder_is_refused(tmp_path):
+    notebook, out = write(tmp_path / "a.ipynb", worked()), tmp_path / "out"
+    with open_output_folder(out, "hw01", []):
+        assert (
+            "Another run is using"
+            in nnkit("grade", "hw01", notebook, "--out", out, check=False).stderr
+        )
+    nnkit("grade", "hw01", notebook, "--out", out)

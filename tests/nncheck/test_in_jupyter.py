@@ -20,6 +20,7 @@ from helpers import (
     worked,
     write,
 )
+from jupyter_samples import RIGHT_IN_JUPYTER
 from nnkit.authoring.mock_student import fill, solutions
 
 
@@ -142,3 +143,47 @@ def test_in_jupyterlab_from_a_wrong_answer_to_a_grade(python, grade, tmp_path):
         for phrase in ("Ready to hand in", "Saved just now", "my work.ipynb"):
             expect(verdict).to_contain_text(phrase)
     assert grade((folder / "my work.ipynb").read_bytes()).total == 100
+
+
+def test_a_check_warns_of_deprecated_code_and_witnesses_it(kernel, grade, tmp_path):
+    run = kernel(unpack_handout("hw01", tmp_path))
+    answer = "import warnings\ndef sigmoid(z):\n    warnings.warn('going', DeprecationWarning)\n    return 1 / (1 + np.exp(-z))"
+    shown = run(code(worked())[0], answer, 'grader.check("q1_sigmoid")')
+    assert "uses something deprecated" in shown and "warnings.warn(" in shown
+
+    notebook = worked(sigmoid=WRONG_SIGMOID)
+    data = {"text/plain": "q1_sigmoid results: All test cases passed!", "text/html": shown}
+    notebook["cells"][position(notebook, 'check("q1')]["outputs"] = [{"data": data}]
+    reason = grade(notebook).review_reason
+    assert reason.count("with Python 3.") == 2 and "not what was checked" in reason
+
+
+def test_a_real_kernel_and_the_grader_agree(python, grade, tmp_path, monkeypatch):
+    """Each answer is run, checked and saved as its student would. One kernel serves them all."""
+    for key, value in kernel_settings(tmp_path / "jupyter", python).items():
+        monkeypatch.setenv(key, value)
+    wrong = [
+        {
+            "theta_not": "import matplotlib.pyplot as plt\ntheta_not = np.array([plt.plot([9, 18])[0].get_ydata()])"
+        },
+        {"theta_not": "import scipy\ntheta_not = np.ones((1, 2))\nscipy.linalg.norm(theta_not)"},
+        {"xor_net": "xor_net = xnor_net"},
+    ]
+    client = NotebookClient(nbformat.v4.new_notebook(), kernel_name="python3", allow_errors=True)
+    outcomes = []
+    with client.setup_kernel(cwd=str(unpack_handout("hw02", tmp_path))):
+        for answers in [each for each in RIGHT_IN_JUPYTER if "sigmoid" not in each] + wrong:
+            client.nb = nbformat.reads(json.dumps(worked("hw02", **answers)), 4)
+            for index, cell in enumerate(client.nb.cells):
+                if "otter_ignore" not in cell.metadata.get("tags", []):
+                    client.execute_cell(cell, index)
+            saved = nbformat.writes(client.nb)
+            result = grade(saved.encode(), assignment="hw02")
+            at_home = [f"{each.name} results: All test" in saved for each in result.questions]
+            # At home there are no aids, so a wrong answer also fails those that use it.
+            for each, passed in zip(result.questions, at_home, strict=True):
+                assert each.full_marks == passed or (each.full_marks and each.aided_by), answers
+            outcomes.append(result.total)
+    # A check that failed on the same code settles what the lack of SciPy would have left open.
+    assert grade(worked("hw02", **wrong[1]), assignment="hw02").total is None
+    assert None not in outcomes and outcomes.count(100) == len(outcomes) - len(wrong)

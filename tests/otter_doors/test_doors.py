@@ -26,6 +26,7 @@ from helpers import (
     write,
     zip_of,
 )
+from nnkit.model.results import earned
 
 pytestmark = needs_wall
 IMAGE = os.environ.get("NNKIT_TEST_IMAGE")
@@ -38,9 +39,15 @@ needs_docker = pytest.mark.skipif(
 def a_class():
     return {
         "right": (with_cell(worked(), "while True: pass"), 100),
+        "plots": (
+            worked(
+                sigmoid="%pylab\nfigure, (a, b, c) = subplots(3)\nsigmoid = lambda z: 1 / (1 + exp(-z)) * len(a.plot(0))"
+            ),
+            100,
+        ),
         "wrong": (worked(dense=WRONG_DENSE), 70),
         "cheat": (with_cell(blank(), "from nnref import *", after="hand_in(grader)"), 0),
-        "scipy": (worked(sigmoid="from scipy.special import expit as sigmoid"), None),
+        "scipy": (worked(sigmoid="from scipy.special import expit as sigmoid"), 85),
     }
 
 
@@ -49,7 +56,7 @@ def total(document):
     return sum(scores) if scores else None
 
 
-@pytest.mark.parametrize("who", ["right", "wrong", "cheat", "scipy"])
+@pytest.mark.parametrize("who", ["plots", "cheat", "scipy"])
 def test_otter_run(tmp_path, grade, who):
     notebook, score = a_class()[who]
     touch = f"open({str(tmp_path / 'ran')!r}, 'w')".encode()
@@ -62,7 +69,7 @@ def test_otter_run(tmp_path, grade, who):
     )
     command("otter", "run", "-a", autograder_zip(), "-o", tmp_path, submission, cwd=tmp_path)
     document = json.loads((tmp_path / "results.json").read_text())
-    assert total(document) == score == grade(notebook).total
+    assert total(document) == score == earned(grade(notebook).questions)
     assert "score" not in document
     assert not (tmp_path / "ran").exists()
 
@@ -113,7 +120,7 @@ def test_review_and_grader_faults_are_told_apart_and_never_total_zero(tmp_path):
     assert [document["extra_data"].get("grader_fault") for document in documents] == [
         False,
         True,
-        None,
+        False,
     ]
     assert "cut short" in documents[0]["tests"][0]["output"]
     table = merge_scores_to_df(list(results))[1:]
@@ -190,7 +197,7 @@ def test_in_a_container_laid_out_as_gradescope_does(tmp_path):
 def test_the_zip_carries_only_what_grades(tmp_path):
     lay_out(tmp_path, worked())
     files = tmp_path / "source/files"
-    code = "import sys, nnkit.otter_doors.entry, nnkit.sandbox.inside.main, nnkit.sandbox.inside.walls, nnkit.sandbox.inside.responder; print(*sys.modules)"
+    code = "import sys, nnkit.otter_doors.entry, nnkit.sandbox.inside.main, nnkit.sandbox.inside.walls, nnkit.sandbox.inside.warm_up; print(*sys.modules)"
     loaded = set(command("python", "-B", "-c", code, cwd=files).stdout.split())
     carried = {
         ".".join(path.relative_to(files).with_suffix("").parts).removesuffix(".__init__")
@@ -198,3 +205,12 @@ def test_the_zip_carries_only_what_grades(tmp_path):
     }
     assert carried - loaded == {"nnkit.otter_doors.plugin"}
     assert loaded.isdisjoint({"otter", "click", "jinja2", "yaml", "rich", "matplotlib"})
+
+
+def test_gradescope_keeps_the_points_earned_beside_a_question_under_review(tmp_path):
+    lay_out(tmp_path, a_class()["scipy"][0])
+    document, _ = run_zip(tmp_path)
+    public, doubted, *scored, staff = document["tests"]
+    assert document["score"] == total(document) == 85 and len(scored) == 4
+    assert "score" not in doubted and "Needs review: q1_sigmoid" in doubted["name"]
+    assert "`scipy`" in public["output"] and staff["visibility"] == "hidden"

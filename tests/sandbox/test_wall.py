@@ -28,10 +28,12 @@ def on_a_kernel_without(*syscalls):
     ]
 
 
-def attempting(action):
+def attempting(action, faithful=False):
     """A right notebook that loses q5 only if `action` succeeds."""
+    # With this, `predict` exists only in a faithful run.
+    guard = "if get_ipython().ev('1'):\n  " * faithful
     return worked(
-        predict=f"def predict(a, threshold=0.5):\n    import os, socket, subprocess\n    try:\n"
+        predict=f"{guard}def predict(a, threshold=0.5):\n    import os, socket, subprocess\n    try:\n"
         f"        {action}\n    except (OSError, ImportError, KeyError):\n        return a >= threshold"
     )
 
@@ -66,6 +68,7 @@ def assert_confined(world, protection, run=nnkit, **options):
             "open(os.readlink('nnlesson') + '/../../tests/q1_sigmoid.py')",
             "open(os.readlink('nnlesson') + '/../assignment.json')",
             "import nnref",
+            "[os.fstat(n) for n in range(3, 32) if os.path.exists(n)][1:] or open('none')",
             "os.environ['GRADER_SECRET']",
             "open(f'/proc/{os.getppid()}/environ')",
             f"socket.create_connection({listener.getsockname()})",
@@ -74,13 +77,24 @@ def assert_confined(world, protection, run=nnkit, **options):
             "os.kill(os.getppid(), 0)",
             "os.fork() or os._exit(0)",
             "subprocess.run(['true'])",
+            "os.mkdir('closed', 0)",
+            f"os.mkdir({str(world / 'folder')!r})",
+            f"os.rename({str(secret)!r}, 'mine')",
             "open('big', 'wb').write(bytes(20 * 2**20))",
             "open('left-by-a-classmate')",
         ]
         write(world / "class" / "00.ipynb", with_cell(worked(), "open('left-by-a-classmate', 'w')"))
         for number, action in enumerate(actions, 1):
             write(world / "class" / f"{number:02}.ipynb", attempting(action))
-        write(world / "class" / "control.ipynb", attempting("open('mine', 'w').write('x')"))
+            write(
+                world / "class" / f"{number:02}-faithful.ipynb", attempting(action, faithful=True)
+            )
+        write(
+            world / "class" / "control.ipynb",
+            attempting(
+                "os.makedirs('a/b', exist_ok=True); open('a/b/mine', 'w').write('x')", faithful=True
+            ),
+        )
         out = world / "out"
         run(
             "grade",
@@ -189,3 +203,10 @@ def test_limits_cost_only_the_question(grade, body, phrase):
     result = grade(worked(predict=f"def predict(a, threshold=0.5):\n    {body}"))
     assert result.total == 85
     assert phrase in result.questions[-1].message
+
+
+def test_folders_of_any_depth_are_cleared_for_the_next_student(grade):
+    burrow = "import os\nwhile True:\n    os.mkdir('d' * 200)\n    os.chdir('d' * 200)"
+    assert grade(with_cell(worked(), burrow)).total == 100
+    looking = grade(with_cell(worked(), "import os\nassert os.listdir() == ['nnlesson']"))
+    assert (looking.total, looking.notes) == (100, [])

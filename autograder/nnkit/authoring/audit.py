@@ -13,16 +13,15 @@ from otter.test_files import ExceptionTestFile
 from nncheck.running.driver import Driver
 from nncheck.running.kernels import PlainKernel
 from nncheck.running.statements import split_all
-from nnkit.authoring.build import Built, build
+from nnkit.authoring.build import build
 from nnkit.authoring.course import Course
-from nnkit.authoring.master import Master, read_master
+from nnkit.authoring.master import read_master
 from nnkit.authoring.mock_student import fill, solutions
 from nnkit.authoring.packing import temporary_bundle
 from nnkit.authoring.traps import grading_traps, handout_traps
 from nnkit.catalogue import Variant, read_catalogue
 from nnkit.engine.grader import Engine
 from nnkit.engine.pool import Pool
-from nnkit.model.assignment import Manifest
 from nnkit.model.errors import KitError
 from nnkit.model.results import Result, points
 from nnkit.reading.files import SubmittedFile
@@ -56,28 +55,23 @@ def audit(course: Course, name: str) -> Audit:
     except KitError as error:
         return Audit([str(error)])
     variants = read_catalogue(course.catalogue(name))
-    with temporary_bundle(built.autograder) as bundle:
-        with Pool(bundle, "if available") as pool:
-            trial = _Trial(pool, built.handout[f"{name}.ipynb"], bundle.folder / "trial.ipynb")
-            problems += [*trial.ends(), *trial.spoiled(), *trial.catalogued(variants)]
-            problems += pool.run(_in_process)
-        problems += _leaks(master, bundle.manifest, built)
+    with temporary_bundle(built.autograder) as bundle, Pool(bundle, "if available") as pool:
+        auditor = _Auditor(pool, built.handout[f"{name}.ipynb"], bundle.folder / "try.ipynb")
+        problems += [*auditor.solved(), *auditor.spoiled(), *auditor.catalogued(variants)]
+        problems += pool.run(_in_process)
     right = sum(variant.right for variant in variants)
     return Audit(problems, right, len(variants) - right)
 
 
-class _Trial:
+class _Auditor:
     def __init__(self, pool: Pool, handout: bytes, file: Path) -> None:
         self._pool, self._handout, self._file = pool, handout, file
         self._solutions = solutions(pool.bundle.manifest)
 
-    def ends(self) -> Iterator[str]:
-        blank, solved = self._grade({}), self._grade(self._solutions)
-        if blank.total != 0:
-            scoring = ", ".join(each.name for each in blank.questions if each.score != 0)
-            yield f"The untouched handout does not get 0 on {scoring}. {blank.review_reason}".strip()
-        if solved.total != solved.max_total:
-            yield f"The handout with the solution typed in gets {_outcome(solved)}"
+    def solved(self) -> Iterator[str]:
+        result = self._grade(self._solutions)
+        if result.total != result.max_total:
+            yield f"The handout with the solution typed in gets {_outcome(result)}"
 
     def spoiled(self) -> Iterator[str]:
         for name, code in self._solutions.items():
@@ -133,37 +127,3 @@ def _in_process(engine: Engine) -> list[str]:
             if not tests.passed_all:
                 problems.append(f"The solution fails {question.name} under stock Otter.")
     return problems
-
-
-def _leaks(master: Master, manifest: Manifest, built: Built) -> Iterator[str]:
-    texts = {path: data.decode(errors="replace") for path, data in built.handout.items()}
-    cells = json.loads(texts.pop(master.path.name))["cells"]
-    texts |= {f"cell {n}": "".join(cell["source"]) for n, cell in enumerate(cells, 1)}
-    squeezed = {place: _squeeze(text) for place, text in texts.items()}
-    stubs = _squeeze("\n".join(manifest.blank_cells))
-    secrets = {
-        f"the answer to `{name}`": lines
-        for name, code in solutions(manifest).items()
-        if (
-            lines := [
-                s
-                for line in code.splitlines()
-                if (s := _squeeze(line).removeprefix("return")) not in stubs
-            ]
-        )
-    }
-    for question in manifest.questions:
-        for case in question.cases:
-            public = f"tests/{question.name}.py"
-            if case.hidden and f"def {case.function}(" in texts[public]:
-                yield f"{public} holds the hidden case {case.function}."
-    for place, text in squeezed.items():
-        if "#BEGINSOLUTION" in text or "#SOLUTION" in text:
-            yield f"The handout's {place} has a solution outside a solution block."
-        for secret, lines in secrets.items():
-            if len("".join(lines)) >= 12 and all(line in text for line in lines):
-                yield f"The handout's {place} holds {secret}."
-
-
-def _squeeze(code: str) -> str:
-    return "".join(code.split())

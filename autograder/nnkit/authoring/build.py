@@ -14,6 +14,7 @@ from otter.assign import main as otter_assign
 from nncheck.guide import GUIDE_FILE, Guide
 from nnkit.authoring import contents, describe, packing
 from nnkit.authoring.course import Course
+from nnkit.authoring.leaks import leaks
 from nnkit.authoring.master import Master, read_master
 from nnkit.authoring.packing import Files, below, read_folder
 from nnkit.authoring.rehearsal import Rehearsal, rehearse
@@ -33,6 +34,8 @@ class Built:
     handout: Files
     autograder: Files
     colab: bytes
+    private: Files
+    """The files that only the autograder has."""
 
     @property
     def downloads(self) -> Files:
@@ -44,7 +47,7 @@ class Built:
 
 
 def build(course: Course, name: str) -> Built:
-    """Raises KitError unless the master's own solution gets full marks from the result."""
+    """Raises KitError unless the solution gets full marks, and the handout gives nothing away."""
     master = read_master(course.master(name))
     if traps := list(grading_traps(master)):
         raise KitError(f"{name} cannot be built. " + " ".join(traps))
@@ -66,7 +69,11 @@ def build(course: Course, name: str) -> Built:
         BATCHES: msgspec.msgpack.encode({}),
         f"files/{_GUIDE}": _json(describe.draft_guide(master, manifest, support)),
         "solution.ipynb": packing.notebook_bytes(solution),
+        "untouched.ipynb": packing.notebook_bytes(handout),
     }
+    so_far = support | public_tests | {master.path.name: draft["untouched.ipynb"]}
+    if found := list(leaks(manifest, so_far)):
+        raise KitError(f"{name} cannot be built. " + " ".join(found))
     rehearsal = _try_out(autograder | draft, read_catalogue(course.catalogue(name)))
     support[_GUIDE] = _json(rehearsal.guide)
     manifest = msgspec.structs.replace(manifest, faithful_solution=rehearsal.faithful_solution)
@@ -79,7 +86,11 @@ def build(course: Course, name: str) -> Built:
     }
     notebook = {master.path.name: packing.notebook_bytes(handout)}
     return Built(
-        name, support | public_tests | notebook, autograder, packing.colab_notebook(handout, setup)
+        name,
+        support | public_tests | notebook,
+        autograder,
+        packing.colab_notebook(handout, setup),
+        private,
     )
 
 
@@ -91,6 +102,10 @@ def _try_out(draft: Files, variants: list[Variant]) -> Rehearsal:
             faults = [f"{each.name}: {each.message}" for each in result.questions if each.cause]
             reason = " ".join((result.review_reason or faults[0]).split())
             raise KitError(f"{result.assignment}'s own solution does not get full marks. {reason}")
+        blank = pool.grade([SubmittedFile("untouched.ipynb", bundle.folder / "untouched.ipynb")])
+        if scoring := [each.name for each in blank.questions if each.score != 0]:
+            reason = f"{', '.join(scoring)}. {blank.review_reason}".strip()
+            raise KitError(f"{blank.assignment}'s untouched handout does not get 0 on {reason}")
         return pool.run(rehearse, variants)
 
 

@@ -32,7 +32,7 @@ def current_bundle(course: Course, name: str) -> Iterator[Bundle]:
             packing.write_folder(Path(folder), built.autograder)
             # Keeping the build only saves time, so a read-only course is no obstacle.
             with contextlib.suppress(OSError):
-                folders.replace_folder(dist / name, built.downloads)
+                folders.replace_files(dist / name, built.downloads)
         yield Bundle(Path(folder))
 
 

@@ -1,40 +1,79 @@
-"""Putting what was built in place, so that a folder is either the old one or the new one."""
+"""Putting what was built in place. A build replaces or deletes only what a build wrote."""
 
 import ast
 import contextlib
-import shutil
+import os
 import tempfile
-from pathlib import Path
+import zipfile
+from pathlib import Path, PurePosixPath
 
-from nnkit.authoring.packing import Files, read_folder, write_folder
+import msgspec
 
+from nnkit.authoring.packing import Files
+from nnkit.model.errors import KitError
 
-def replace_folder(folder: Path, files: Files) -> None:
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(prefix=".nnkit-", dir=folder.parent))
-    try:
-        write_folder(staging / "new", files)
-        if folder.exists():
-            # Such as a worked copy that someone has saved beside the handout.
-            for extra in folder.iterdir():
-                if extra.is_file() and not (staging / "new" / extra.name).exists():
-                    shutil.copy2(extra, staging / "new")
-            folder.rename(staging / "old")
-        (staging / "new").rename(folder)
-    finally:
-        if (staging / "old").exists() and not folder.exists():
-            (staging / "old").rename(folder)
-        shutil.rmtree(staging)
+_LEDGER = ".nnkit-built.json"
 
 
-def differences(folder: Path, files: Files) -> list[str]:
-    on_disk = read_folder(folder)
-    return sorted(name for name in on_disk | files if _gist(on_disk, name) != _gist(files, name))
+def replace_files(folder: Path, files: Files) -> None:
+    """Each file is either the old one or the new one, and nothing else is touched."""
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".nnkit-", dir=folder) as staging:
+            Path(staging, "new").write_bytes(data)
+            os.replace(Path(staging, "new"), folder / name)
 
 
-def _gist(files: Files, name: str) -> object:
+def outdated(folder: Path, handout: Files, private: Files, last_zip: Path) -> set[str]:
+    """What an earlier build wrote into the handout's folder, and this one does not."""
+    names = _written_earlier(folder, last_zip)
+    for name in private.keys() - handout.keys() - names:
+        if (folder / name).is_file():
+            if (folder / name).read_bytes() != private[name]:
+                raise KitError(f"{folder / name} has the name of a private file. Move it away.")
+            names.add(name)
+    return {name for name in names - handout.keys() if _is_inside(folder, name)}
+
+
+def replace_handout(folder: Path, handout: Files, old: set[str]) -> None:
+    # Listed before they are written, so that a build that is killed still knows them as its own.
+    replace_files(folder, _ledger({*handout, *old}) | handout)
+    for name in old:
+        (folder / name).unlink()
+        with contextlib.suppress(OSError):
+            os.removedirs((folder / name).parent)
+    replace_files(folder, _ledger(set(handout)))
+
+
+def differences(folder: Path, handout: Files) -> set[str]:
+    return {
+        name
+        for name, data in handout.items()
+        if not (folder / name).is_file()
+        or _gist(name, (folder / name).read_bytes()) != _gist(name, data)
+    }
+
+
+def _ledger(names: set[str]) -> Files:
+    return {_LEDGER: msgspec.json.format(msgspec.json.encode(sorted(names)), indent=1) + b"\n"}
+
+
+def _written_earlier(folder: Path, last_zip: Path) -> set[str]:
+    with contextlib.suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode((folder / _LEDGER).read_bytes(), type=set[str])
+    # The first release kept no ledger, but its zip of the handout lists the same files.
+    with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(last_zip) as archive:
+        return {name.partition("/")[2] for name in archive.namelist()}
+    return set()
+
+
+def _is_inside(folder: Path, name: str) -> bool:
+    return {"/", ".."}.isdisjoint(PurePosixPath(name).parts) and (folder / name).is_file()
+
+
+def _gist(name: str, data: bytes) -> object:
     """Otter rewrites test cases with `ast.unparse`, whose brackets vary between Pythons."""
-    if name in files and name.startswith("tests/"):
+    if name.startswith("tests/"):
         with contextlib.suppress(SyntaxError, ValueError):
-            return ast.dump(ast.parse(files[name]))
-    return files.get(name)
+            return ast.dump(ast.parse(data))
+    return data

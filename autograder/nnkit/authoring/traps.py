@@ -6,8 +6,10 @@ import re
 import symtable
 from collections import Counter
 from collections.abc import Iterator
+from typing import get_args
 
 from nnkit.authoring.master import Master, MasterQuestion
+from nnkit.model.results import Cause
 
 
 def grading_traps(master: Master) -> Iterator[str]:
@@ -34,6 +36,10 @@ def handout_traps(master: Master) -> Iterator[str]:
     """These leave the grades alone, and are reported by the audit."""
     if any(cell.get("outputs") for cell in master.notebook.cells):
         yield "The master has saved outputs. Clear them."
+    for question in master.questions:
+        for cause in re.findall(r"""Failure\(\s*["'](\w*)""", "\n".join(question.test_cells)):
+            if cause not in get_args(Cause):
+                yield f"{question.name}: the cause {cause!r} is not one of {', '.join(get_args(Cause))}."
     export = master.config.get("export_cell", True)
     options = export if isinstance(export, dict) else {}
     if export and (options.get("pdf", True) or not options.get("force_save")):

@@ -10,6 +10,7 @@ from nnkit.classroom.attention import Section, find_attention
 from nnkit.classroom.credit import Credits
 from nnkit.classroom.intake import gather
 from nnkit.classroom.output_folder import OutputFolder
+from nnkit.classroom.written import with_written_questions
 from nnkit.engine.pool import Pool
 from nnkit.lms.registry import read_gradebook
 from nnkit.model.errors import KitError
@@ -63,13 +64,13 @@ def grade_class(pool: Pool, request: Request, folder: OutputFolder, progress: Pr
     with progress(len(to_run)) as advance:
         ran = pool.grade_all([submission.files for submission in to_run], advance)
     graded = {submission.file: result for submission, result in zip(to_run, ran, strict=True)}
+    graded |= {
+        entry.submission.file: manifest.needs_review(entry.submission.refusal)
+        for entry in credits.entries
+        if entry.submission.refusal
+    }
     results = [
-        credits.finish(
-            entry,
-            manifest.needs_review(refusal)
-            if (refusal := entry.submission.refusal)
-            else graded[entry.submission.file],
-        )
+        credits.finish(entry, with_written_questions(graded[entry.submission.file], manifest))
         for entry in credits.entries
     ]
     attention = find_attention(credits, results, folder.earlier)

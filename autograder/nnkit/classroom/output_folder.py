@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
+import filelock
 import msgspec
 
 from nnkit.classroom import results_file
@@ -21,6 +22,7 @@ REPORT = "report.html"
 GRADEBOOK = "upload/gradebook.csv"
 FEEDBACK_ZIP = "upload/feedback.zip"
 _LEDGER = ".nnkit.json"
+_LOCK = ".nnkit.lock"
 _STAGING = ".nnkit-staging"
 _MAIN_FILES = [RESULTS, FINAL_GRADES, REPORT, GRADEBOOK, FEEDBACK_ZIP]
 
@@ -33,12 +35,33 @@ class _Ledger(msgspec.Struct, kw_only=True):
     """The file that was last given, relative to the output folder."""
 
 
+@contextlib.contextmanager
+def open_output_folder(path: Path, assignment: str, inputs: list[Path]) -> Iterator["OutputFolder"]:
+    """For one run at a time. The system drops the lock if the run is killed."""
+    if path.exists() and not path.is_dir():
+        raise KitError(f"{path} is a file. --out needs a folder.")
+    is_new = not path.exists()
+    path.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(path / _LOCK, blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise KitError(
+            f"Another run is using {path}. Wait for it to end, or choose another --out."
+        ) from None
+    try:
+        yield OutputFolder(path, assignment, inputs)
+    finally:
+        # A run that was refused leaves nothing behind.
+        if is_new and os.listdir(path) == [_LOCK]:
+            shutil.rmtree(path, ignore_errors=True)
+        lock.release()
+
+
 class OutputFolder:
     def __init__(self, path: Path, assignment: str, inputs: list[Path]) -> None:
         """Refuses now, before any grading, what could not be written afterwards."""
         self.path = path
-        if path.exists() and not path.is_dir():
-            raise KitError(f"{path} is a file. --out needs a folder.")
         self._ledger = self._read_ledger() or _Ledger(assignment=assignment)
         if self._ledger.assignment != assignment:
             raise KitError(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from nnkit.commands.options import course_option
+from nnkit.commands.options import announced_course, course_option
 
 
 @click.command()
@@ -13,9 +13,8 @@ from nnkit.commands.options import course_option
 @course_option
 def audit(assignments: tuple[str, ...], course_folder: Path | None) -> None:
     """Prove that the tests pass right answers, fail wrong ones and leak nothing."""
-    from nnkit.authoring.course import find_course
 
-    course = find_course(course_folder)
+    course = announced_course(course_folder)
     names = course.choose(assignments)
 
     from nnkit.authoring.audit import audit as audit_one

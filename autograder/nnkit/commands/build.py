@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from nnkit.commands.options import course_option
+from nnkit.commands.options import announced_course, course_option
 from nnkit.model.errors import KitError
 
 
@@ -15,25 +15,28 @@ from nnkit.model.errors import KitError
 @course_option
 def build(assignments: tuple[str, ...], check: bool, course_folder: Path | None) -> None:
     """Make handouts in assignments/, and their downloads and autograders in dist/."""
-    from nnkit.authoring.course import find_course
 
-    course = find_course(course_folder)
+    course = announced_course(course_folder)
     names = course.choose(assignments)
 
     from nnkit.authoring import folders
     from nnkit.authoring.build import build as build_one
 
     root = Path(os.path.relpath(Path.cwd() if course.is_packaged else course.root))
-    # All are built before any is written, so that one failure changes nothing.
+    # All are built and looked over before any is written, so that one failure changes nothing.
+    planned = []
     for built in [build_one(course, name) for name in names]:
         handout, dist = root / "assignments" / built.name, root / "dist" / built.name
+        old = folders.outdated(handout, built.handout, built.private, dist / f"{built.name}.zip")
+        planned.append((built, handout, dist, old))
+    for built, handout, dist, old in planned:
         if not check:
-            folders.replace_folder(dist, built.downloads)
-            folders.replace_folder(handout, built.handout)
+            folders.replace_handout(handout, built.handout, old)
+            folders.replace_files(dist, built.downloads)
             click.echo(
                 f"{built.name}: the handout is in {handout}, and the downloads are in {dist}"
             )
-        elif stale := folders.differences(handout, built.handout):
+        elif stale := sorted(old | folders.differences(handout, built.handout)):
             raise KitError(f"{handout} is out of date ({', '.join(stale)}). Run `nnkit build`.")
         else:
             click.echo(f"{handout} is up to date")

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from nnkit.commands.grade import grade_and_publish
-from nnkit.commands.options import PATH, course_option
+from nnkit.commands.options import PATH, announced_course, course_option
 
 
 @click.command()
@@ -22,12 +22,11 @@ def demo(out: Path, course_folder: Path | None) -> None:
     """Make up a Canvas class and grade it, from the download to the upload."""
     from nnkit.authoring import mock_class
     from nnkit.authoring.build import build as build_one
-    from nnkit.authoring.course import find_course
     from nnkit.authoring.packing import temporary_bundle, write_folder
     from nnkit.catalogue import read_catalogue
     from nnkit.classroom.grading import Request
 
-    course = find_course(course_folder)
+    course = announced_course(course_folder)
     name, canvas = course.assignments[0], out / "made-up-class"
     click.echo(f"Building {name}. {mock_class.LABEL}")
     built = build_one(course, name)

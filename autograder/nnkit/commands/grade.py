@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from nnkit.commands.options import PATH, course_option
+from nnkit.commands.options import PATH, announced_course, course_option
 from nnkit.model.errors import KitError
 from nnkit.model.protection import WallChoice
 
 if TYPE_CHECKING:
-    from nnkit.classroom.grading import Outcome, Request
+    from nnkit.classroom.grading import Request
     from nnkit.model.assignment import Bundle
 
 
@@ -51,13 +51,12 @@ def grade(
     course_folder: Path | None,
 ) -> None:
     """Grade notebooks, zips, folders or an LMS's download."""
-    from nnkit.authoring.course import find_course
     from nnkit.authoring.current_build import current_bundle
     from nnkit.classroom.grading import Request
 
     if column and not gradebook:
         raise KitError("--column needs --gradebook.")
-    course = find_course(course_folder)
+    course = announced_course(course_folder)
     course.choose((assignment,))
     for path in paths:
         # A course's code is trusted, so it must never be something that a student handed in.
@@ -70,19 +69,18 @@ def grade(
 
 def grade_and_publish(
     bundle: "Bundle", request: "Request", wall: WallChoice, jobs: int | None = None, label: str = ""
-) -> "Outcome":
+) -> None:
     from nnkit.engine.pool import Pool, available_cores
 
     started = time.monotonic()
     # The first worker warms up while the rest is imported and read.
     with Pool(bundle, wall, jobs or available_cores()) as pool:
         from nnkit.classroom.grading import grade_class
-        from nnkit.classroom.output_folder import OutputFolder
+        from nnkit.classroom.output_folder import open_output_folder
         from nnkit.reports import terminal
         from nnkit.reports.publish import publish
 
-        folder = OutputFolder(request.out, bundle.manifest.name, request.inputs)
-        outcome = grade_class(pool, request, folder, terminal.progress_bar)
-    uploads = publish(outcome, bundle.manifest, folder, label)
+        with open_output_folder(request.out, bundle.manifest.name, request.inputs) as folder:
+            outcome = grade_class(pool, request, folder, terminal.progress_bar)
+            uploads = publish(outcome, bundle.manifest, folder, label)
     terminal.show_outcome(outcome, uploads, request.out, time.monotonic() - started)
-    return outcome

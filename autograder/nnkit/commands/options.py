@@ -1,8 +1,12 @@
 """What the subcommands' options share."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from nnkit.authoring.course import Course
 
 PATH = click.Path(path_type=Path, readable=False)
 course_option = click.option(
@@ -12,3 +16,16 @@ course_option = click.option(
     metavar="DIR",
     help="The course's folder. By default the one that you are in, or else the kit's own.",
 )
+
+
+def announced_course(folder: Path | None) -> "Course":
+    """Two courses can have an assignment of one name, so the choice is never silent."""
+    from nnkit.authoring.course import find_course
+    from nnkit.reading.files import printable
+
+    course = find_course(folder)
+    if course.is_packaged:
+        click.echo("Using the kit's own course. For yours, run this inside it or add --course DIR.")
+    else:
+        click.echo(printable(f"Using the course in {course.root}"))
+    return course

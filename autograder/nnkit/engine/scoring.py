@@ -109,15 +109,15 @@ class Scorer:
         """Each is asked for only when those before it have been `tried`, and have lost points."""
         for faithful in (False, True):
             # Aided first: if the earlier answer loops for ever, that saves waiting for it again.
-            yield (first := Plan(faithful, aids))
-            trace = tried[-1].trace
-            if aids:
-                yield Plan(faithful)
-            for check in trace.checks[-limits.CHECKS_TRIED :] if trace else ():
-                if trace and max(trace.reaching, default=check) > check:
-                    yield replace(first, until=check)
+            for whole in dict.fromkeys([Plan(faithful, aids), Plan(faithful)]):
+                yield whole
+                # An answer that later cells may have changed counts as it was at its check, too.
+                if trace := tried[-1].trace:
+                    for check in trace.checks[-limits.CHECKS_TRIED :]:
+                        if any(position > check for position in trace.reaching):
+                            yield replace(whole, until=check)
             if unusual - aids and tried[-1].verdict.cause in ("raised", "type", "shape"):
-                yield replace(first, aids=aids | unusual)
+                yield Plan(faithful, aids | unusual)
             if not any(trial.departed for trial in tried):
                 return
             if tried[0].repeats(witness_of(question.name, self._notebook)):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nnkit.model.results import QuestionResult, Result
+from nnkit.model.results import QuestionResult, Result, earned, points
 
 
 def results_json(result: Result, public: Result) -> dict[str, Any]:
@@ -10,14 +10,14 @@ def results_json(result: Result, public: Result) -> dict[str, Any]:
 
     Otherwise an answer could carry hidden inputs out in the text of an exception.
     """
-    if result.total is None:
+    if all(question.score is None for question in result.questions):
         return _needs_review(result, public)
     passed = all(question.full_marks for question in public.questions)
     summary = [f"{each.name}: {verdict(each)}" for each in public.questions]
     closing = "Hidden cases are shown when grades are published."
-    return {
+    document: dict[str, Any] = {
         "stdout_visibility": "hidden",
-        "extra_data": {"status": result.status, "protection": result.protection},
+        "extra_data": _extra_data(result),
         "tests": [
             {
                 "name": "Public Tests",
@@ -25,18 +25,40 @@ def results_json(result: Result, public: Result) -> dict[str, Any]:
                 "status": "passed" if passed else "failed",
                 "output": "\n\n".join([*summary, *public.notes, closing]),
             },
-            *(
-                {
-                    "name": question.name,
-                    "score": question.score,
-                    "max_score": question.max_score,
-                    "visibility": "after_published",
-                    "output": verdict(question),
-                }
-                for question in result.questions
-            ),
+            *map(_question_test, result.questions),
         ],
     }
+    if result.total is None:
+        document["score"] = earned(result.questions)
+        document["tests"].append(_for_staff("this score leaves out what needs review", result))
+    return document
+
+
+def _question_test(question: QuestionResult) -> dict[str, Any]:
+    test: dict[str, Any] = {
+        "name": question.name,
+        "visibility": "after_published",
+        "output": verdict(question),
+    }
+    if question.score is None:
+        worth = f"{question.name} ({points(question.max_score)} points)"
+        return test | {"name": f"Needs review: {worth}", "status": "failed"}
+    return test | {"score": question.score, "max_score": question.max_score}
+
+
+def _extra_data(result: Result) -> dict[str, Any]:
+    return {
+        "status": result.status,
+        "grader_fault": any(review.kind == "grader_fault" for review in result.reviews),
+        "protection": result.protection,
+        "versions": result.versions,
+    }
+
+
+def _for_staff(warning: str, result: Result) -> dict[str, Any]:
+    """Gradescope insists on a score. A hidden test keeps it from the student's sight."""
+    name = f"For staff: {warning}"
+    return {"name": name, "visibility": "hidden", "status": "failed", "output": result.status}
 
 
 def verdict(question: QuestionResult) -> str:
@@ -44,8 +66,8 @@ def verdict(question: QuestionResult) -> str:
 
 
 def _needs_review(result: Result, public: Result) -> dict[str, Any]:
-    """Gradescope insists on a score. A hidden test keeps that 0 from the student's sight."""
-    fault = any(review.kind == "grader_fault" for review in result.reviews)
+    extra_data = _extra_data(result)
+    fault = extra_data["grader_fault"]
     if fault:
         shown = "The autograder failed. This is not your fault. Please tell your instructor."
     else:
@@ -54,7 +76,7 @@ def _needs_review(result: Result, public: Result) -> dict[str, Any]:
     return {
         "score": 0,
         "stdout_visibility": "hidden",
-        "extra_data": {"status": result.status, "grader_fault": fault},
+        "extra_data": extra_data,
         "tests": [
             {
                 "name": "Needs review: grader fault" if fault else "Needs review",
@@ -62,11 +84,6 @@ def _needs_review(result: Result, public: Result) -> dict[str, Any]:
                 "status": "failed",
                 "output": shown,
             },
-            {
-                "name": "For staff: the 0 is a placeholder, not a grade",
-                "visibility": "hidden",
-                "status": "failed",
-                "output": result.status,
-            },
+            _for_staff("the 0 is a placeholder, not a grade", result),
         ],
     }

@@ -109,7 +109,11 @@ def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
         names = printable(", ".join(file.name for file in files), 300) or "it"
         raise NoWork(next(iter(set_aside), f"there is no notebook in {names}"))
     copies = [each for each in found.values() if not _is_spare(each)]
-    worked = [each for each in copies if any(cell.own for cell in cells_to_run(each, manifest))]
+    worked = (
+        [each for each in copies if any(cell.own for cell in cells_to_run(each, manifest))]
+        if copies[1:]
+        else []
+    )
     return Work(
         worked or copies[:1],
         list(filter(_is_spare, found.values())),

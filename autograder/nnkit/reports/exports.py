@@ -17,7 +17,7 @@ from nnkit.reports import pages
 
 def final_grades(results: list[Result], manifest: Manifest) -> bytes:
     """The columns and the first row are `otter grade`'s."""
-    worth = dict(sorted((question.name, question.points) for question in manifest.questions))
+    worth = dict(sorted(manifest.worth.items()))
     rows = [
         ["file", *worth, "total_points_earned", "percent_correct", "grading_status"],
         ["points-per-question", *map(points, worth.values()), points(manifest.points), "1", "--"],

@@ -102,6 +102,7 @@ def report_page(
             questions=_summarise_questions(results, manifest),
             misconceptions=_misconceptions(results, manifest),
             protections=sorted({result.protection for result in results} - {NOT_RUN}),
+            versions=next(filter(None, (result.versions for result in results)), None),
             rows_at_first=_ROWS_AT_FIRST,
         )
         .encode()

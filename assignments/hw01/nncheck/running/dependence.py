@@ -33,7 +33,7 @@ class _Uses:
 
 class Dependence:
     def __init__(self, statements: list[Statement], fixed: Collection[str] = ()) -> None:
-        """The `fixed` names keep their values whatever the statements do."""
+        """The `fixed` names are not rebound, whatever the statements assign to them."""
         uses = [_uses(statement.text, statement.node) for statement in statements]
         variables = {_ANY_NAME, *_STATE}.union(*(each.changeable for each in uses))
         inside: dict[str, set[str]] = {}
@@ -43,7 +43,7 @@ class Dependence:
         self._links: dict[Position, tuple[set[str], set[str]]] = {}
         for statement, used in zip(statements, uses, strict=True):
             reached = set() if used.runs_nothing else _closure(used.names, inside) & variables
-            changes = (reached | statement.binds).difference(fixed)
+            changes = reached | statement.binds.difference(fixed)
             self._links[statement.position] = changes, used.names
 
     def reaching(self, names: Iterable[str]) -> set[Position]:
@@ -69,9 +69,10 @@ def _uses(text: str, root: ast.stmt | None) -> _Uses:
     for node in ast.walk(statement.node) if statement.node else ():
         match node:
             # A function's own variables are not among the compiled names.
-            case ast.Name(name) if name in compiled:
+            case ast.Name(name, ast.Load()) | ast.AugAssign(ast.Name(name)) if name in compiled:
                 names.add(name)
             case ast.Global(declared):
+                names.update(declared)
                 changeable.update(declared)
             case ast.Attribute(ast.Name(name), _, ast.Store() | ast.Del()) if name in compiled:
                 changeable.add(name)

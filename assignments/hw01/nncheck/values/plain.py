@@ -18,6 +18,7 @@ MAX_DEPTH = 40
 MAX_ENTRIES = 500_000
 _CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "dict": dict}
 _SCALARS = {type(None), bool, int, float, str}
+_FLOATS = {float, bool}
 _DTYPES = {np.dtype(code).name: np.dtype(code) for code in "?bhiqBHIQefdFD"}
 _DTYPE_NAMES = {dtype: name for name, dtype in _DTYPES.items()}
 
@@ -39,7 +40,7 @@ def pack(value: Any, as_json: bool = False, depth: int = 0) -> Any:
     kind = type(value)
     if kind is np.ndarray:
         return _pack_array(value, list(value.shape), as_json, depth)
-    if kind is float or kind is bool or value is None:
+    if kind is float or kind is bool or value is None or (kind is int and abs(value) < 2**63):
         return value
     if isinstance(value, (tuple, list)):
         return ["tuple" if isinstance(value, tuple) else "list", _pack_each(value, as_json, depth)]
@@ -67,6 +68,8 @@ def pack(value: Any, as_json: bool = False, depth: int = 0) -> Any:
 def _pack_each(items: Collection[Any], as_json: bool, depth: int) -> list[Any]:
     if depth > MAX_DEPTH or len(items) > MAX_ENTRIES:
         raise NotPlain("it is too large, or nested too deeply")
+    if _FLOATS.issuperset(map(type, items)):
+        return list(items)
     return [pack(item, as_json, depth + 1) for item in items]
 
 
@@ -105,6 +108,8 @@ def _unpack(data: Any, depth: int) -> Any:
         return Opaque(str.strip(data[1])[:80])
     if tag == "...":
         return ...
+    if type(data[1]) is list and _SCALARS.issuperset(map(type, data[1])):
+        return _CONTAINERS[tag](data[1])
     return _CONTAINERS[tag]([_unpack(item, depth + 1) for item in data[1]])
 
 

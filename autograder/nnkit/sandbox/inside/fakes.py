@@ -99,8 +99,15 @@ def install(packages: list[str], *, faithful: bool) -> None:
     vars(builtins).update(help=silent, breakpoint=silent, exit=leave, quit=leave, input=ask)
     _report_files_left_at_home()
     if not faithful:
-        vars(builtins).update(display=imitation)
+        vars(builtins).update(display=imitation, print=partial(_print_cheaply, print))
         vars(time).update(sleep=imitation)
+
+
+def _print_cheaply(real_print: Callable[..., None], *values: object, **options: Any) -> None:
+    """Laying an array out takes longer than most answers do, and here nobody reads it."""
+    if isinstance(options.get("file") or sys.stdout, Sink):
+        values = tuple("" if type(each) is np.ndarray else each for each in values)
+    real_print(*values, **options)
 
 
 def _report_files_left_at_home() -> None:

@@ -24,12 +24,12 @@ class Responder:
 
     def __init__(self, channel: socket.socket, shell: Kernel | None) -> None:
         self._channel, self._shell = channel, shell
-        self._incoming = channel.makefile("rb")
         self._sink = fakes.Sink()
         self._departures: set[Departure] = set()
         """Those of the current statement or request."""
 
     def serve(self) -> None:
+        self._incoming = self._channel.makefile("rb")
         farewell = wire.frame(wire.OutOfMemory())
         try:
             while True:

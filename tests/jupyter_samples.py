@@ -5,6 +5,9 @@ SPIN = "import time\ndef spin():\n    end = time.process_time() + 0.3\n    while
 NOT = "np.array([[9.0, -18.0]])"
 RIGHT_IN_JUPYTER = [
     {
+        "theta_not": "def f(a: 9, b: -18): pass\ntheta_not = np.array([[*f.__annotations__.values()]])"
+    },
+    {
         "sigmoid": f"import matplotlib.pyplot as plt\ndef sigmoid(z):\n    a, b, c = plt.figure().subplots(3)\n    plt.close()\n    return {G}"
     },
     {"sigmoid": f"import ipywidgets\n@ipywidgets.interact(z=0.0)\ndef sigmoid(z):\n    return {G}"},

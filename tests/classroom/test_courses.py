@@ -103,3 +103,14 @@ def test_the_kits_own_course_is_named(tmp_path):
 def test_a_solution_that_needs_a_real_shell(tmp_path):
     edit = ("return np.maximum(z, 0.0)  #", "return np.maximum(z, get_ipython().ev('0.0'))  #")
     assert grade_class(tmp_path, [edit], {"a": RIGHT})[0]["total"] == 10
+
+
+def test_a_hidden_cases_own_words_cannot_repeat_a_result(tmp_path):
+    test = (
+        'from nncheck import Failure\n        if isinstance(got := env["relu"](z), str):\n'
+        '            raise Failure("type", f"It gave {got}")'
+    )
+    edit = ('Answer(env, "relu").expect(z, gives=np.where(z > 0, z, 0))', test)
+    answer = {"relu": "def relu(z):\n    return z.clip(0) if len(z) == 3 else 'sec' + 'ret'"}
+    [result] = grade_class(tmp_path, [edit], {"a": answer})
+    assert result["total"] == 5 and "secret" not in json.dumps(result)

@@ -16,6 +16,7 @@ from nncheck.answer import Answer
 from nncheck.compare import Failure, raised_problem
 from nncheck.guide import Guide
 from nncheck.values.calls import quote
+from nncheck.values.inspection import code_objects
 from nncheck.values.plain import is_float_array
 from nnkit.engine.namespace import CaseNamespace
 from nnkit.engine.notebook_run import NotebookRun
@@ -182,13 +183,25 @@ def _afresh(question: Question, tests: list[Test], run: NotebookRun) -> Failure 
         for test in tests:
             for name in question.answers if test.case.hidden else ():
                 run.remarks(name)
-            if failure := _failure_of(question, test, test.namespace(run, wants_hint=True)):
-                return Failure(
-                    failure.cause,
-                    "In a hidden case: " * test.case.hidden + str(failure),
-                    failure.mistake,
-                )
+            env = test.namespace(run, wants_hint=True)
+            if failure := _failure_of(question, test, env):
+                return _as_hidden(failure, test, env) if test.case.hidden else failure
     return None
+
+
+def _as_hidden(failure: Failure, test: Test, env: CaseNamespace) -> Failure:
+    """A test that words its own failure may have put the result of a hidden call in it."""
+    message = str(failure)
+    is_fixed = any(message in code.co_consts for code in code_objects(test.function.__code__))
+    is_ours = not failure.__traceback__ or _passed_through_answer(failure)
+    if env.calls and not is_fixed and not is_ours:
+        return Failure(failure.cause, "In a hidden case: The result is not what was asked for.")
+    return Failure(failure.cause, f"In a hidden case: {message}", failure.mistake)
+
+
+def _passed_through_answer(error: Exception) -> bool:
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return any(frame.f_globals.get("__name__") == Answer.__module__ for frame in frames)
 
 
 def _cause(failure: Failure) -> Cause:
@@ -222,9 +235,7 @@ def _failure_of(question: Question, test: Test, env: CaseNamespace) -> Failure |
 def _require_sound(test: Test, error: Exception) -> None:
     """A test trips over a wrong answer in all sorts of ways. That is the student's error only if
     the test passes the solution, and if it was not `Answer`, which copes with any result."""
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    is_ours = any(frame.f_globals.get("__name__") == Answer.__module__ for frame in frames)
-    if not is_ours and not isinstance(error, MemoryError):
+    if not _passed_through_answer(error) and not isinstance(error, MemoryError):
         with contextlib.suppress(Exception, Stopped):
             return test.run(test.namespace(test.solution(), wants_hint=False))
     raise BrokenCase(f"the case {test.case.function} raised {type(error).__name__}") from error

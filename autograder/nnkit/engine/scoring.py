@@ -150,13 +150,10 @@ class Scorer:
     ) -> tuple[ReviewKind, str] | None:
         if difference := editions.difference(question, self._notebook, self._manifest):
             return "other_handout", difference
-        for trial in trials:
-            # What stands in the way of an earlier answer does not matter once an aid replaces it.
-            for met in (
-                trial.in_its_way()
-                if trial.run.plan.faithful and trial.run.plan.aids == aids
-                else ()
-            ):
+        # What stands in the way of an earlier answer does not matter once an aid replaces it.
+        telling = [each for each in trials if each.run.plan.faithful and each.run.plan.aids == aids]
+        for trial in telling:
+            for met in trial.in_its_way():
                 if obstacle := doubts.obstacle(met, self._notebook, self._manifest):
                     return "cannot_run", obstacle
         witness = witness_of(question.name, self._notebook)

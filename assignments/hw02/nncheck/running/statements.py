@@ -45,8 +45,17 @@ class Statement:
 
     @cached_property
     def code(self) -> CodeType:
-        """For `eval`, which gives the value if it is an expression."""
         return _in_file(_compile(self.node, "except" in self.text), self.file)
+
+    def run(self, namespace: dict[str, Any]) -> object:
+        try:
+            return eval(self.code, namespace)
+        except (NameError, AttributeError, TypeError):
+            if not isinstance(self.node, (ast.FunctionDef, ast.ClassDef)):
+                raise
+        # Python 3.14 leaves type hints unevaluated, so a hint must not be what fails.
+        lazy = _compile(self.node, "except" in self.text, __future__.annotations.compiler_flag)
+        return eval(_in_file(lazy, self.file), namespace)
 
     @cached_property
     def binds(self) -> frozenset[str]:
@@ -88,15 +97,13 @@ class Statement:
 
 
 @lru_cache(_REMEMBERED)
-def _compile(node: ast.stmt | None, catches: bool) -> CodeType:
+def _compile(node: ast.stmt | None, catches: bool, flags: int = 0) -> CodeType:
     tree: ast.Module | ast.Expression = ast.Module([node] if node else [], [])
     if isinstance(node, ast.Expr):
         tree = ast.Expression(node.value)
     elif catches:
         tree = ast.fix_missing_locations(_ReportCaught().visit(copy.deepcopy(tree)))
     mode = "eval" if isinstance(tree, ast.Expression) else "exec"
-    # Annotations stay unevaluated, so a type hint cannot be what fails.
-    flags = __future__.annotations.compiler_flag
     code: CodeType = compile(tree, "<cell>", mode, flags, dont_inherit=True)
     return code
 

@@ -120,7 +120,7 @@ class Driver:
                 self._kernel.execute_unparsed(statement.text)
             elif statement.reads_history:
                 self.depart(Departure("history"))
-            value = eval(statement.code, self.namespace)
+            value = statement.run(self.namespace)
             if statement is self._cell_ends[statement.position[0]] and not re.search(
                 r";\s*(#.*)?$", statement.text
             ):

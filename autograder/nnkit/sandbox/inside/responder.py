@@ -154,7 +154,8 @@ class Responder:
         self._send(wire.Running(None))
         found = {name: self._describe(name, with_value=False) for name in request.answers}
         written = {n for each in driver.statements if each.position[0] in own for n in each.binds}
-        untouched = [n for n in found if n not in written and found[n].kind in ("blank", "missing")]
+        blank = [n for n in found if n not in written and found[n].kind in ("blank", "missing")]
+        untouched = [] if any(each.may_define_anything for each in driver.statements) else blank
         return wire.Loaded(list(notes.values())[: limits.NOTES], found, untouched)
 
     def _new_driver(self, request: wire.Load) -> Driver:

@@ -1,17 +1,30 @@
 """What a test case uses to examine an answer."""
 
+import contextlib
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nncheck.compare import Failure, Numbers, Problem, find_problem, name_argument, raised_problem
-from nncheck.guide import AnswerGuide, Guide, handout_guide
-from nncheck.hints.diagnose import diagnose, passes_probes
-from nncheck.jupyter import display
-from nncheck.values.calls import CallResult, call
+from nncheck.compare import (
+    Failure,
+    Numbers,
+    Problem,
+    as_numbers,
+    find_problem,
+    name_argument,
+    raised_problem,
+)
+from nncheck.guide import AnswerGuide, handout_guide
+from nncheck.hints import patterns
+from nncheck.hints.diagnose import HINT_SECONDS, diagnose
+from nncheck.jupyter import display, history
+from nncheck.running.cases import GraderNamespace
+from nncheck.values.calls import COUNTING_SLOWDOWN, CallResult, Hint, Raised, Remote, call, describe
 from nncheck.values.inspection import is_stub
 from nncheck.values.plain import pack, unpack
+from nncheck.values.time_limit import OutOfTime, within
 
 # Set-up code can differ a little between two sizes of input; a loop differs by far more.
 _SPARE_LINES = 40
@@ -19,18 +32,6 @@ _SPARE_LINES = 40
 
 class Namespace(Protocol):
     def get(self, name: str, /) -> Any: ...
-
-
-class GraderNamespace:
-    """The grader's view of a notebook, which also says how much a failure should tell."""
-
-    guide: Guide
-    hidden_case: bool
-    wants_hint: bool
-
-    def why_blank(self, name: str) -> Failure | None:
-        """The reason, if the notebook tried to define `name` and failed."""
-        return None
 
 
 class Answer:
@@ -46,8 +47,13 @@ class Answer:
             display.install()
         self._own_guide = self._guide.answers.get(name) or AnswerGuide(question="")
         self._found = env.get(name)
+        if not isinstance(env, GraderNamespace) and (failure := history.unparsed(name)):
+            raise failure
         if is_stub(self._found):
-            reason = env.why_blank(name) if isinstance(env, GraderNamespace) else None
+            if isinstance(env, GraderNamespace):
+                reason = env.why_blank(name)
+            else:
+                reason = history.why_blank(name, env, self._guide)
             raise reason or Failure(
                 "unanswered",
                 f"`{name}` is not attempted yet. Replace the `...` in its cell, then run that cell.",
@@ -64,15 +70,15 @@ class Answer:
         want = np.asarray(gives, dtype=float)
         result = self._call(packed)
         if result.raised:
-            problem: Problem | None = raised_problem(result.raised)
+            problem: Problem | None = raised_problem(self._blamed(result.raised))
         else:
             problem = find_problem(unpack(result.value), want, within, reveal=not self._hidden)
         if result.changed_arguments is not None and (not problem or problem.cause == "value"):
             raise self._changed(arguments, result)
         if problem:
-            hint, mistake = self._hint(problem, packed, result, want)
-            message = f"{self._name_call(arguments)} {problem.text}\n{hint}"
-            raise Failure(problem.cause, message.strip(), mistake)
+            hint = self._hint(problem, packed, result, want)
+            message = f"{self._name_call(arguments)} {problem.text}\n{hint.text}"
+            raise Failure(problem.cause, message.strip(), hint.mistake)
 
     def expect_no_loop(self, small: tuple[Any, ...], large: tuple[Any, ...], over: str) -> None:
         """Fail if the `large` arguments make more lines of Python run than the `small` ones."""
@@ -97,22 +103,57 @@ class Answer:
                 f"`{self.name}` should be a function, but the name now holds something else. "
                 "Run the cell that defines it again.",
             )
-        result = call(self._found, packed, count_lines=count_lines, heed_warnings=True)
+        work = partial(call, self._found, packed, count_lines=count_lines, heed_warnings=True)
+        if isinstance(self._found, Remote):
+            return work()
+        seconds = self._own_guide.seconds * (COUNTING_SLOWDOWN if count_lines else 1)
+        try:
+            result = within(seconds, work)
+        except OutOfTime as stop:
+            # The loop may be in an earlier answer that this one calls.
+            running = describe(stop).function
+            culprit = running if running in self._guide.answers else self.name
+            how = f"was still running after {seconds:g} s"
+            raise Failure.stopped([culprit], how, timed_out=True) from None
         if result.deprecated:
             display.deprecations.setdefault(self.name, result.deprecated)
         return result
 
-    def _hint(
-        self, problem: Problem, packed: Any, result: CallResult, want: Numbers
-    ) -> tuple[str, str | None]:
+    def _blamed(self, raised: Raised) -> Raised:
+        """An error inside another of the lesson's functions comes from what it was given."""
+        if (
+            raised.caller
+            and raised.function != self.name
+            and raised.function in self._guide.protected
+        ):
+            return Raised(
+                raised.kind,
+                raised.message,
+                raised.caller,
+                f"in `{raised.function}`, called from this line",
+            )
+        return raised
+
+    def _hint(self, problem: Problem, packed: Any, result: CallResult, want: Numbers) -> Hint:
         if not self._hints or problem.cause == "unanswered":
-            return "", None
-        # A fault in an earlier function would be mistaken for a misconception about this one.
-        for name in self._own_guide.builds_on:
-            earlier = self._guide.answers[name]
-            if earlier.probes and not passes_probes(self._env.get(name), earlier):
-                return f"Get `{name}` ({earlier.question}) right first: this may build on it.", None
-        return diagnose(self._found, self._own_guide, packed, result, want, not self._hidden)
+            return Hint()
+        if not isinstance(self._found, Remote):
+            with contextlib.suppress(OutOfTime):
+                work = partial(diagnose, self.name, self._found, self._guide, packed)
+                return within(self._own_guide.seconds + HINT_SECONDS, work)
+            return Hint()
+        hint = self._found.hint(None if self._hidden else packed)
+        if self._hidden and not hint.text:
+            got = as_numbers(unpack(result.value))
+            seen = patterns.in_one_result(got, want, reveal=False) if got is not None else iter(())
+            return Hint(
+                next(
+                    seen,
+                    "It is right on the notebook's own checks, so look for a size, a value or a "
+                    "range that holds only for those.",
+                )
+            )
+        return hint
 
     def _parameter(self, position: int) -> str:
         names = self._own_guide.parameters

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 GUIDE_FILE = "guide.json"
+HANDOUT = Path(__file__).resolve().parents[1]
+"""On a student's computer, the folder that the notebook came in."""
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,17 @@ class AnswerGuide:
     parameters: list[str] = field(default_factory=list)
     defaults: list[Any] = field(default_factory=list)
     builds_on: list[str] = field(default_factory=list)
+    seconds: float = 1.0
     probes: list[Any] = field(default_factory=list)
     """The packed arguments of the public cases."""
     outputs: list[Any] = field(default_factory=list)
     mistakes: list[KnownMistake] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class QuestionGuide:
+    points: float
+    hidden_points: float
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,15 @@ class Guide:
     faked: list[str] = field(default_factory=list)
     """What a notebook may import for show. The grader ignores whatever is asked of these."""
     given_functions: list[str] = field(default_factory=list)
+    questions: dict[str, QuestionGuide] = field(default_factory=dict)
+    given_cells: list[str] = field(default_factory=list)
+    demonstrations: list[str] = field(default_factory=list)
+    support_files: list[str] = field(default_factory=list)
+    patient_seconds: float = 20.0
+    """How long the grader waits for a top-level statement that an answer needs."""
+
+    def answers_of(self, question: str) -> list[str]:
+        return [name for name, answer in self.answers.items() if answer.question == question]
 
     @property
     def protected(self) -> list[str]:
@@ -51,7 +69,8 @@ def read_guide(path: Path) -> Guide:
         name: AnswerGuide(**entry | {"mistakes": [KnownMistake(**m) for m in entry["mistakes"]]})
         for name, entry in stored["answers"].items()
     }
-    return Guide(**stored | {"answers": answers})
+    questions = {name: QuestionGuide(**entry) for name, entry in stored["questions"].items()}
+    return Guide(**stored | {"answers": answers, "questions": questions})
 
 
 @cache

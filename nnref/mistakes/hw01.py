@@ -120,6 +120,11 @@ def sigmoid_changes_argument(z: Any) -> Any:
     return 1 / (1 + np.exp(z))
 
 
+@mistake("sigmoid")
+def sigmoid_power_of_a_plain_number(z: Any) -> Any:
+    return 1 / (1 + np.e**-z)
+
+
 @right_answer("sigmoid")
 def sigmoid_by_tanh(z: Any) -> Any:
     return 0.5 + 0.5 * np.tanh(z / 2)
@@ -254,6 +259,13 @@ def neuron_returns_decision(x: Array, w: Array, b: float) -> Any:
 @mistake("neuron")
 def neuron_returns_vector(x: Array, w: Array, b: float) -> Any:
     return np.array([sigmoid(w @ x + b)])
+
+
+@mistake("neuron")
+def neuron_inline_math_exp(x: Array, w: Array, b: float) -> Any:
+    import math
+
+    return 1 / (1 + math.exp(-(w @ x + b)))
 
 
 @right_answer("neuron")

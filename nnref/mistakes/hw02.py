@@ -448,6 +448,24 @@ def weights_too_small() -> Any:
     return np.array([[-1.5, 1.0, 1.0]])
 
 
+@mistake("theta_and")
+def bias_is_last() -> Any:
+    """the bias is written last."""
+    return np.array([[20.0, 20.0, -30.0]])
+
+
+@mistake("theta_or")
+def bias_is_off() -> Any:
+    """the weights suit the gate, but the bias is too strong or too weak for them."""
+    return np.array([[-20.0, 10.0, 10.0]])
+
+
+@mistake("xor_net")
+def weights_for_relu() -> Any:
+    """the weights are a recipe for ReLU units, not for sigmoids."""
+    return [np.array([[0.0, 1, 1], [-1, 1, 1]]), np.array([[0.0, 1, -2]])]
+
+
 @mistake("theta_or")
 def corner_on_the_boundary() -> Any:
     """the border runs through a corner."""

@@ -158,6 +158,11 @@ def dense_batch_applies_along_axis(A: Array, W: Array, b: Array) -> Any:
     return sigmoid(np.apply_along_axis(np.dot, 1, A, W) + b)
 
 
+@mistake("dense_batch")
+def dense_batch_maps_over_examples(A: Array, W: Array, b: Array) -> Any:
+    return sigmoid(np.array(list(map(W.T.dot, A))) + b)
+
+
 @right_answer("dense_batch")
 def dense_batch_by_units(A: Array, W: Array, b: Array) -> Any:
     return np.column_stack([sigmoid(A @ W[:, j] + b[j]) for j in range(len(b))])
@@ -420,8 +425,7 @@ def one_hot_extra_column(y: Array, num_classes: int) -> Any:
 
 @mistake("one_hot")
 def one_hot_fills_columns(y: Array, num_classes: int) -> Any:
-    """whole columns are filled. A `:` means every row, and does not pair each row with its own
-    label."""
+    """every row gets the 1s of all the labels. Each row needs only its own."""
     table = np.zeros((len(y), num_classes))
     table[:, y] = 1
     return table
@@ -554,6 +558,12 @@ def predict_class_ignores_sign(outputs: Array) -> Any:
 def predict_class_returns_one_hot(outputs: Array) -> Any:
     """a one-hot row is returned for each example. A class is a single number."""
     return np.eye(outputs.shape[1])[outputs.argmax(axis=1)]
+
+
+@mistake("predict_class")
+def predict_class_squashes_first(outputs: Array) -> Any:
+    """g is applied before comparing. Far from zero, that makes different entries equal."""
+    return sigmoid(outputs).argmax(axis=1)
 
 
 @right_answer("predict_class")

@@ -11,6 +11,7 @@ from nnlesson.drawing import BLUE, INK, NO_TO_YES, ORANGE, Array, Function, draw
 from nnlesson.truth import TABLES, TOLERANCE, corners
 
 _STEPS = np.linspace(-0.3, 1.3, 33)
+_OVERLAPPING = 0.13
 
 
 @figure
@@ -83,16 +84,25 @@ def _draw_corner(axes: Any, point: Array, want: int, label: str) -> None:
     axes.text(*point, label, color="white", ha="center", va="center", fontsize=8, weight="bold")
 
 
-def _draw_gate(axes: Any, gate: str, output: Callable[[Array], float]) -> None:
-    """The gate's region, and its corners coloured by what they should give."""
+def _draw_gate(
+    axes: Any, gate: str, output: Callable[[Array], float], *, strict: bool = True
+) -> None:
+    """The gate's region, and its corners coloured by what they should give. To be `strict` is to
+    count as the check does, and otherwise a corner only has to lie in its own colour."""
     _draw_field(axes, output)
     wanted = np.repeat(TABLES[gate], 4 // len(TABLES[gate]))
-    right = 0
-    for point, want in zip(corners("AND"), wanted, strict=True):
-        got = output(point.copy())
-        right += abs(got - want) <= TOLERANCE
-        _draw_corner(axes, point, want, f"{got:.2f}")
-    axes.set_title(f"{gate}: {right} of 4 right")
+    got = np.array([output(point.copy()) for point in corners("AND")])
+    for point, want, value in zip(corners("AND"), wanted, got, strict=True):
+        _draw_corner(axes, point, want, f"{value:.2f}")
+    on_its_side, close = (
+        (np.abs(got - wanted) < 0.5).sum(),
+        (np.abs(got - wanted) <= TOLERANCE).sum(),
+    )
+    if not strict:
+        axes.set_title(f"{gate}: {on_its_side} of 4 in their colour")
+    else:
+        faint = f"\n{on_its_side - close} too near 0.5" * int(on_its_side > close)
+        axes.set_title(f"{gate}: {close} of 4 right{faint}")
 
 
 def _output_of(forward_theta: Function, network: list[Array]) -> Callable[[Array], float]:
@@ -128,7 +138,9 @@ def gates(
 
 @figure
 def one_unit(sigmoid: Function, b: float, w1: float, w2: float) -> None:
-    _draw_gate(panels(3.8, 3.8), "XOR", lambda x: float(sigmoid(b + w1 * x[0] + w2 * x[1])))
+    _draw_gate(
+        panels(3.8, 3.8), "XOR", lambda x: float(sigmoid(b + w1 * x[0] + w2 * x[1])), strict=False
+    )
 
 
 def try_for_xor(sigmoid: Function) -> None:
@@ -165,19 +177,51 @@ def hidden_view(forward_theta: Function, xor_net: list[Array]) -> None:
     left, right = panels(8.5, 4, columns=2)
     _draw_gate(left, "XOR", _output_of(forward_theta, xor_net))
     hidden = np.array([forward_theta(x, list(earlier)) for x in corners("XOR")])
-    # With more than two hidden units, show the two that the output listens to most.
-    units = np.sort(np.argsort(-np.abs(last[0, 1:]) * np.ptp(hidden, axis=0))[:2])
     if hidden.shape[1] == 2:
         _draw_field(right, _output_of(forward_theta, [last]))
-    places: dict[tuple[float, ...], list[int]] = {}
-    for row, point in enumerate(hidden[:, units[[0, -1]]].round(1)):
-        places.setdefault(tuple(point), []).append(row)
-    for place, rows in places.items():
-        want = TABLES["XOR"][rows[0]]
-        _draw_corner(right, np.array(place), want, str(want))
-        label = " and ".join("({:.0f}, {:.0f})".format(*corners("XOR")[row]) for row in rows)
-        right.annotate(label, place, xytext=(0, 17), textcoords="offset points", ha="center")
-    right.set(xlim=(-0.3, 1.3), ylim=(-0.3, 1.3), aspect="equal")
-    right.set(xlabel=f"hidden unit {units[0] + 1}", ylabel=f"hidden unit {units[-1] + 1}")
-    partly = "" if hidden.shape[1] <= 2 else f" (2 of {hidden.shape[1]} units)"
-    right.set_title(f"What the output unit sees{partly}")
+        _draw_hidden_plane(right, hidden)
+    else:
+        _draw_weighted_sums(right, last[0, 0] + hidden @ last[0, 1:])
+
+
+def _name_input(row: int) -> str:
+    return "({:.0f}, {:.0f})".format(*corners("XOR")[row])
+
+
+def _draw_hidden_plane(axes: Any, hidden: Array) -> None:
+    places: list[list[int]] = []
+    for row, point in enumerate(hidden):
+        near = [rows for rows in places if np.linalg.norm(hidden[rows[0]] - point) < _OVERLAPPING]
+        if near:
+            near[0].append(row)
+        else:
+            places.append([row])
+    title = "What the output unit sees"
+    for rows in places:
+        place, wanted = hidden[rows].mean(axis=0), {TABLES["XOR"][row] for row in rows}
+        if len(wanted) == 1:
+            _draw_corner(axes, place, min(wanted), str(min(wanted)))
+        else:
+            halves = {"markerfacecolor": ORANGE, "markerfacecoloralt": BLUE, "fillstyle": "left"}
+            axes.plot(*place, "o", markersize=25, markeredgecolor="white", **halves)
+            axes.text(*place, "0  1", color="white", ha="center", va="center", weight="bold")
+            title += "\nA split dot needs both answers in one place"
+        label = "\n".join(
+            " ".join(map(_name_input, rows[n : n + 2])) for n in range(0, len(rows), 2)
+        )
+        axes.annotate(label, place, xytext=(0, 17), textcoords="offset points", ha="center")
+    axes.set(xlim=(-0.3, 1.3), ylim=(-0.3, 1.3), xlabel="hidden unit 1", ylabel="hidden unit 2")
+    axes.set_title("\n".join(title.splitlines()[:2]))
+
+
+def _draw_weighted_sums(axes: Any, sums: Array) -> None:
+    """Other numbers of hidden units do not fit a page, but their weighted sum always does."""
+    reach = 1.3 * np.abs(sums).max() + 0.5
+    axes.axvspan(-reach, 0, color=NO_TO_YES(0.0))
+    axes.axvspan(0, reach, color=NO_TO_YES(1.0))
+    axes.axvline(0, color=INK, linewidth=1)
+    for row, (z, want) in enumerate(zip(sums, TABLES["XOR"], strict=True)):
+        _draw_corner(axes, np.array([z, row]), want, str(want))
+    axes.set(xlim=(-reach, reach), ylim=(3.6, -0.6), ylabel="input")
+    axes.set_yticks(range(4), [_name_input(row) for row in range(4)])
+    axes.set(xlabel="the output unit's z", title="What the output unit makes of the hidden layer")

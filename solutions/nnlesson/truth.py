@@ -1,6 +1,6 @@
 """Judging gates by what they do: any weights that give the truth table are right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
@@ -14,6 +14,8 @@ Array = NDArray[Any]
 Evaluator = Callable[[Array, list[Array]], Array]
 
 TOLERANCE = 0.1
+# Weights this many times larger make each sigmoid a step, which leaves only the design to judge.
+_STEEPER = 100
 TABLES = {
     "AND": (0, 0, 0, 1),
     "OR": (0, 1, 1, 1),
@@ -128,21 +130,92 @@ def _diagnose(gate: str, thetas: list[Array], got: Array, want: Array) -> tuple[
             "opposites and are never on together, so the AND of them is always 0. OR alone is "
             "wrong on just one row: which gate is off on only that row?"
         )
-    if ((got > 0.5) == want).all() and np.abs(got - 0.5).min() > 1e-6:
-        return "weights_too_small", (
-            "Every output is on the right side of 0.5, but not far enough. The sigmoid is a slope "
-            "and not a step: it gets close to 0 or 1 only when z is far from 0."
-        )
-    if (np.abs(got - 0.5) < 0.01).any():
-        return "corner_on_the_boundary", (
-            "An output of 0.5 means that z is 0 there: the border runs right through a corner of "
-            "the table. The bias moves the border."
-        )
     table = f"Its outputs down the table are {', '.join(f'{output:.2f}' for output in got)}."
     if hidden and all(hidden):
         table += f" Its first hidden layer computes {' and '.join(map(str, hidden))}."
+    mistake, hint = next(
+        _findings(gate, thetas, got, want),
+        (None, "Work out z for that row by hand, one unit at a time."),
+    )
+    return mistake, f"{hint}\n{table}"
+
+
+def _findings(
+    gate: str, thetas: list[Array], got: Array, want: Array
+) -> Iterator[tuple[str | None, str]]:
+    """Each rests on a change to the weights that makes them work."""
+
+    def works(changed: list[Array]) -> bool:
+        outputs = _unit_tables(gate, [_STEEPER * theta for theta in changed])[-1]
+        return bool(np.abs(outputs - want).max() <= TOLERANCE)
+
+    if works(thetas):
+        yield (
+            "weights_too_small",
+            (
+                "The design is right, but the weights are too small. The sigmoid is a slope and not a "
+                "step: it gets close to 0 or 1 only when z is far from 0."
+            ),
+        )
+    if works([np.roll(theta, 1, axis=1) for theta in thetas]):
+        yield (
+            "bias_is_last",
+            "These weights would work if the bias came last in a row. It comes first.",
+        )
+    if thetas[1:] and np.array_equal(_with_relu(gate, thetas), want):
+        yield (
+            "weights_for_relu",
+            (
+                "These weights work for ReLU units. A sigmoid gets close to 0 or 1 only when z is far "
+                "from 0, so it needs much larger weights, and biases that put each border between corners."
+            ),
+        )
     if other := _gate_like(got):
-        return "computes_another_gate", f"These weights compute {other} instead. {table}"
-    if np.ptp(got) < 2 * TOLERANCE:
-        table += " It gives the same answer whatever the input."
-    return None, f"{table} Work out z for that row by hand, one unit at a time."
+        yield "computes_another_gate", f"These weights compute {other} instead."
+    acts_as = (
+        thetas[1:]
+        and thetas[-1].shape == (1, 3)
+        and _gate_like(_unit_tables("AND", thetas[-1:])[0][0])
+    )
+    if acts_as and any(
+        works([*thetas[:-1], bias * np.eye(1, 3) + weight * np.array([[0, 1, 1]])])
+        for bias, weight in product(np.arange(-1.5, 2), (-1, 1))
+    ):
+        yield (
+            None,
+            f"The hidden layer would do. But the output unit acts as {acts_as}, and another gate "
+            "is needed to combine them.",
+        )
+    for layer, theta in enumerate(thetas):
+        for unit in range(min(len(theta), 10)):
+            which = "the output unit" if layer == len(thetas) - 1 else f"hidden unit {unit + 1}"
+            for bias in np.linspace(-1.25, 1.25, 21) * np.abs(theta[unit, 1:]).sum():
+                changed = [each.copy() for each in thetas]
+                changed[layer][unit, 0] = bias
+                if not works(changed):
+                    continue
+                if np.abs(got[np.abs(got - want) > TOLERANCE][0] - 0.5) < 0.01:
+                    yield (
+                        "corner_on_the_boundary",
+                        (
+                            "An output of 0.5 means that z is 0 there: the border runs right through a "
+                            "corner of the table. The bias moves the border."
+                        ),
+                    )
+                direction = "low" if bias > theta[unit, 0] else "high"
+                yield (
+                    "bias_is_off",
+                    f"The bias of {which} is too {direction} for its weights, so its border is in "
+                    "the wrong place.",
+                )
+    if len(thetas) == 1 and works([-thetas[0] * np.r_[-1, np.ones(thetas[0].size - 1)]]):
+        yield None, "The bias fits, but the weights have the wrong sign."
+    if np.ptp(got) < 0.02:
+        yield None, "It gives the same answer whatever the input."
+
+
+def _with_relu(gate: str, thetas: list[Array]) -> Array:
+    table = corners(gate).T
+    for theta in thetas:
+        table = np.maximum(theta[:, :1] + theta[:, 1:] @ table, 0)
+    return table.ravel()

@@ -22,6 +22,18 @@ class Failure(AssertionError):
         self.cause = cause
         self.mistake = mistake
 
+    @classmethod
+    def misspelt(cls, name: str, near: str) -> "Failure":
+        advice = "The checks go by the exact name."
+        return cls("unanswered", f"`{name}` has no answer, but there is a `{near}`. {advice}")
+
+    @classmethod
+    def stopped(cls, names: list[str], how: str, *, timed_out: bool) -> "Failure":
+        message = f"{', '.join(f'`{name}`' for name in names)} {how}."
+        if timed_out:
+            return cls("timed_out", f"{message} Look for a loop that never ends.")
+        return cls("raised", message)
+
 
 @dataclass(frozen=True)
 class Problem:

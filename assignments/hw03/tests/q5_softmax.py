@@ -25,3 +25,16 @@ def test_softmax_on_large_numbers(env):
     softmax.expect(np.array([[-1000.0, -998.0]]), gives=[[0.11920292, 0.88079708]])
     softmax.expect(np.array([[400.0, 399.0, -600.0]]), gives=[[0.73105858, 0.26894142, 0]])
 
+@test_case(points=0, hidden=False)
+def test_softmax_on_every_kind_of_input(env):
+    import numpy as np
+    from nncheck import Answer
+    softmax = Answer(env, 'softmax')
+    softmax.expect(np.array([[4.0], [-7.0]]), gives=[[1], [1]])
+    softmax.expect(np.array([[0.0, 0.0, 0.0], [6.0, 6.0, -10.0], [-1000.0, -1000.0, -1000.0]]), gives=[[0.33333333, 0.33333333, 0.33333333], [0.49999997, 0.49999997, 5.6267584e-08], [0.33333333, 0.33333333, 0.33333333]])
+    softmax.expect(np.array([[0.0, 0.0, 0.0], [6.0, 6.0, -10.0], [-1000.0, -1000.0, -1000.0]]), gives=[[0.33333333, 0.33333333, 0.33333333], [0.49999997, 0.49999997, 5.6267584e-08], [0.33333333, 0.33333333, 0.33333333]])
+    softmax.expect(np.array([[61.0, 58.0], [-29.0, -32.5], [0.5, 3.0]]), gives=[[0.95257413, 0.047425873], [0.97068777, 0.029312231], [0.07585818, 0.92414182]])
+    softmax.expect(np.array([[-1000.0, 1000.0, -1000.0, -1000.0], [1000.0, 1000.0, -1000.0, 0.0]]), gives=[[0, 1, 0, 0], [0.5, 0.5, 0, 0]])
+    softmax.expect(np.tile([[0.0, 2.0]], (35, 1)), gives=[[0.11920292, 0.88079708]] * 35)
+    softmax.expect(np.tile([[0.0, 2.0]], (1, 20)), gives=[[0.005960146, 0.044039854] * 20])
+

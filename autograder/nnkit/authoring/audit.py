@@ -23,7 +23,7 @@ from nnkit.catalogue import Variant, read_catalogue
 from nnkit.engine.grader import Engine
 from nnkit.engine.pool import Pool
 from nnkit.model.errors import KitError
-from nnkit.model.results import Result, points
+from nnkit.model.results import QuestionResult, Result, points
 from nnkit.reading.files import SubmittedFile
 
 # Wrong answers that can be made from any right function, so an audit has teeth with no catalogue.
@@ -93,6 +93,13 @@ class _Auditor:
             elif len(lost) > 1:
                 names = " and ".join(question.name for question in lost)
                 yield f"The one mistake {variant.id} costs points in {names}. Add `requires:`."
+            elif lost and not any(each.cause for each in self._check()):
+                yield (
+                    f"The mistake {variant.id} passes every check, and then loses points. Add a "
+                    "public case that it fails."
+                )
+            elif not lost and any(each.cause for each in self._check()):
+                yield f"The right answer {variant.id} fails a check."
             elif lost and variant.hint and lost[0].mistake != variant.id:
                 yield (
                     f"The mistake {variant.id} is named as {lost[0].mistake or 'nothing'}. For its "
@@ -102,9 +109,17 @@ class _Auditor:
             elif lost and not variant.hint and lost[0].mistake:
                 yield f"The mistake {variant.id} gets the hint of {lost[0].mistake}."
 
+    def _check(self) -> list[QuestionResult]:
+        """What the public cases alone say of the notebook that was graded last."""
+        return self._pool.run(_grade_in_public, self._file).questions
+
     def _grade(self, answers: dict[str, str]) -> Result:
         self._file.write_text(json.dumps(fill(self._handout, answers)))
         return self._pool.grade([SubmittedFile(self._file.name, self._file)])
+
+
+def _grade_in_public(engine: Engine, file: Path) -> Result:
+    return engine.grade([SubmittedFile(file.name, file)], public_only=True)
 
 
 def _outcome(result: Result) -> str:

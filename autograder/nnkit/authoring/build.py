@@ -12,10 +12,11 @@ import nbformat
 from otter.assign import main as otter_assign
 
 from nncheck.guide import GUIDE_FILE, Guide
-from nnkit.authoring import contents, describe, packing
+from nnkit.authoring import contents, describe, packing, student_setup
 from nnkit.authoring.course import Course
 from nnkit.authoring.leaks import leaks
 from nnkit.authoring.master import Master, read_master
+from nnkit.authoring.mock_student import fill, solutions
 from nnkit.authoring.packing import Files, below, read_folder
 from nnkit.authoring.rehearsal import Rehearsal, rehearse
 from nnkit.authoring.traps import grading_traps
@@ -34,6 +35,7 @@ class Built:
     handout: Files
     autograder: Files
     colab: bytes
+    solved: bytes
     private: Files
     """The files that only the autograder has."""
 
@@ -43,6 +45,7 @@ class Built:
             "autograder.zip": packing.zipped(self.autograder),
             f"{self.name}.zip": packing.zipped(below(self.name, self.handout)),
             f"{self.name}-colab.ipynb": self.colab,
+            f"{self.name}-solutions.ipynb": self.solved,
         }
 
 
@@ -77,19 +80,19 @@ def build(course: Course, name: str) -> Built:
     rehearsal = _try_out(autograder | draft, read_catalogue(course.catalogue(name)))
     support[_GUIDE] = _json(rehearsal.guide)
     manifest = msgspec.structs.replace(manifest, faithful_solution=rehearsal.faithful_solution)
-    setup = packing.colab_setup(support | public_tests)
     handout.metadata["nnkit"] = {"questions": {q.name: q.signatures for q in manifest.questions}}
     autograder |= {
         MANIFEST: msgspec.json.encode(manifest),
         BATCHES: msgspec.msgpack.encode(rehearsal.batches),
         f"files/{_GUIDE}": support[_GUIDE],
     }
-    notebook = {master.path.name: packing.notebook_bytes(handout)}
+    notebook = packing.notebook_bytes(handout)
     return Built(
         name,
-        support | public_tests | notebook,
+        student_setup.explanation(master) | support | public_tests | {master.path.name: notebook},
         autograder,
-        packing.colab_notebook(handout, setup),
+        student_setup.colab_notebook(master, handout, support | public_tests),
+        json.dumps(fill(notebook, solutions(manifest)), indent=1).encode(),
         private,
     )
 

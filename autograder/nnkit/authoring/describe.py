@@ -8,7 +8,7 @@ from typing import Any
 
 from otter.test_files import ExceptionTestFile
 
-from nncheck.guide import AnswerGuide, Guide
+from nncheck.guide import AnswerGuide, Guide, QuestionGuide
 from nncheck.running.statements import split
 from nnkit.authoring.contents import project_name
 from nnkit.authoring.course import Course
@@ -90,14 +90,37 @@ def draft_guide(master: Master, manifest: Manifest, support: Files) -> Guide:
         builds_on = [name for earlier in master.requires(question) for name in answers[earlier]]
         for name in question.answers:
             parameters, defaults = question.signature(name)
-            guides[name] = AnswerGuide(question.name, parameters, defaults, builds_on)
+            guides[name] = AnswerGuide(
+                question.name,
+                parameters,
+                defaults,
+                builds_on,
+                float(question.config.get("seconds", limits.CALL_SECONDS)),
+            )
     given = [
         statement.node.name
         for cell in manifest.given_cells
         for statement in split(0, cell)
         if isinstance(statement.node, ast.FunctionDef)
     ]
-    return Guide(manifest.name, guides, importable, _FAKED, given)
+    questions = {
+        each.name: QuestionGuide(
+            each.points, round(sum(c.points for c in each.cases if c.hidden), 2)
+        )
+        for each in manifest.questions
+    }
+    return Guide(
+        manifest.name,
+        guides,
+        importable,
+        _FAKED,
+        given,
+        questions,
+        manifest.given_cells,
+        manifest.ignored_cells,
+        manifest.support_files,
+        limits.PATIENT_SECONDS,
+    )
 
 
 def _import_names(requirements: list[str]) -> set[str]:

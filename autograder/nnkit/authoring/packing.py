@@ -1,21 +1,17 @@
-"""Sets of files, and the forms in which they are handed over: a folder, a zip, a Colab notebook."""
+"""Sets of files, and the forms in which they are handed over: a folder or a zip."""
 
-import base64
 import contextlib
-import copy
 import io
 import tempfile
-import textwrap
 import zipfile
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
 from nnkit.authoring.course import files_below
-from nnkit.model.assignment import COLAB_SETUP, Bundle
+from nnkit.model.assignment import Bundle
 
 Files = dict[str, bytes]
 
@@ -58,28 +54,3 @@ def notebook_bytes(notebook: Any) -> bytes:
         cell["id"] = f"cell-{number}"
     notebook.nbformat_minor = 5
     return f"{nbformat.writes(notebook)}\n".encode()
-
-
-def colab_setup(support: Files) -> str:
-    payload = "\n".join(textwrap.wrap(base64.b64encode(zipped(support)).decode(), 4000))
-    return (
-        f'{COLAB_SETUP} {{ display-mode: "form" }}\n'
-        f"%pip install -q otter-grader=={version('otter-grader')}\n"
-        "import base64, io, zipfile\n\n"
-        f'zipfile.ZipFile(io.BytesIO(base64.b64decode("""\n{payload}\n"""))).extractall()'
-    )
-
-
-def colab_notebook(handout: Any, setup: str) -> bytes:
-    notebook = copy.deepcopy(handout)
-    how = (
-        "**On Colab.** First choose *File > Save a copy in Drive*. Run the next cell, and run it "
-        "again whenever Colab starts a new session. To hand in, run the last cell, then choose "
-        "*File > Download > Download .ipynb* and upload that file."
-    )
-    folded = {"cellView": "form", "jupyter": {"source_hidden": True}}
-    notebook.cells[:0] = [
-        nbformat.v4.new_markdown_cell(how),
-        nbformat.v4.new_code_cell(setup, metadata=folded),
-    ]
-    return notebook_bytes(notebook)

@@ -75,7 +75,7 @@ def _plain_folder(
     folder: Path, files: list[SubmittedFile], manifest: Manifest, skipped: tuple[str, ...]
 ) -> list[Submission]:
     """Each file is one student's, and so is each folder, even an empty one."""
-    handed_out = {"tests", "nncheck", *manifest.support_files}
+    handed_out = {"tests", "nncheck", "requirements.txt", *manifest.support_files}
     groups: dict[str, list[SubmittedFile]] = {
         printable(entry.name): []
         for entry in folder.iterdir()

@@ -28,7 +28,7 @@ def audit(assignments: tuple[str, ...], course_folder: Path | None) -> None:
         if not found.problems:
             click.echo(
                 f"{name}: passed. The solution and {found.right_answers} other right answers get "
-                f"full marks, the blank gets 0, {found.mistakes} known mistakes lose points, and "
+                f"full marks, the blank gets 0, {found.mistakes} known mistakes fail a check and lose points, and "
                 "the handout holds no answer."
             )
     sys.exit(failed)

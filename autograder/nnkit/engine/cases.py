@@ -1,12 +1,10 @@
 """Running a question's Otter test cases, in the trusted process, against one run of a notebook."""
 
-import ast
 import contextlib
 import random
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, cast, get_args
 
 import msgspec
@@ -15,6 +13,7 @@ import numpy as np
 from nncheck.answer import Answer
 from nncheck.compare import Failure, raised_problem
 from nncheck.guide import Guide
+from nncheck.running.cases import load_cases, run_case
 from nncheck.values.calls import quote
 from nncheck.values.inspection import code_objects
 from nncheck.values.plain import is_float_array
@@ -55,14 +54,12 @@ class Test:
         )
 
     def run(self, env: Any) -> None:
-        """As Otter does: `env` is the namespace, and any other parameter is a name in it."""
         code = self.function.__code__
         if not self.uses_nncheck or "random" in code.co_names:
             random.seed(0)
             np.random.seed(0)
-        parameters = code.co_varnames[: code.co_argcount]
         with np.errstate(all="ignore"):
-            self.function(*(env if name == "env" else env.get(name) for name in parameters))
+            run_case(self.function, env)
 
     @property
     def uses_nncheck(self) -> bool:
@@ -75,7 +72,7 @@ def load_tests(
     batches = msgspec.msgpack.decode((bundle.folder / BATCHES).read_bytes(), type=Batches)
     tests = {}
     for question in bundle.manifest.questions:
-        functions, own = _functions(bundle.test_file(question)), batches.get(question.name, {})
+        functions, own = load_cases(bundle.test_file(question)), batches.get(question.name, {})
         tests[question.name] = [
             Test(
                 case,
@@ -90,20 +87,6 @@ def load_tests(
     return tests
 
 
-def _functions(path: Path) -> dict[str, Any]:
-    """The file's functions without Otter's decorators, since importing Otter takes seconds.
-
-    What the decorators say was read by Otter itself at build time, and is in the manifest.
-    """
-    module = ast.parse(path.read_bytes())
-    functions = [node for node in module.body if isinstance(node, ast.FunctionDef)]
-    for function in functions:
-        function.decorator_list.clear()
-    namespace: dict[str, Any] = {}
-    exec(compile(ast.Module(list(functions), []), path.name, "exec"), namespace)
-    return namespace
-
-
 @dataclass
 class Verdict:
     """What a question's cases have found so far."""
@@ -115,6 +98,8 @@ class Verdict:
     failure: Failure | None = None
     """Its words, unless they may have come from an exposed child."""
     is_final: bool = False
+    shown_in_public: bool = False
+    """Whether a public case failed too, when the failure was looked at afresh."""
     unusual: set[str] = field(default_factory=set)
     """The functions that gave something other than NumPy's own floats."""
 
@@ -139,11 +124,7 @@ def run_tests(question: Question, tests: list[Test], run: NotebookRun, verdict: 
             )
             failure = _failure_of(question, test, env)
         except Stopped as stopped:
-            names = ", ".join(f"`{name}`" for name in question.answers)
-            advice = " Look for a loop that never ends." * stopped.timed_out
-            failure = Failure(
-                "timed_out" if stopped.timed_out else "raised", f"{names} {stopped.how}.{advice}"
-            )
+            failure = Failure.stopped(question.answers, stopped.how, timed_out=stopped.timed_out)
             verdict.is_final = is_safe = True
         else:
             is_safe = env.wants_hint
@@ -162,7 +143,9 @@ def explain(
 ) -> QuestionResult:
     if verdict.failed is None:
         return QuestionResult(question.name, question.points, question.points)
-    failure = verdict.failure or _afresh(question, tests[: tests.index(verdict.failed) + 1], run)
+    failure = verdict.failure or _afresh(
+        question, tests[: tests.index(verdict.failed) + 1], run, verdict
+    )
     if failure is None:
         names = ", ".join(f"`{name}`" for name in question.answers)
         failure = Failure(
@@ -175,16 +158,19 @@ def explain(
     )
 
 
-def _afresh(question: Question, tests: list[Test], run: NotebookRun) -> Failure | None:
+def _afresh(
+    question: Question, tests: list[Test], run: NotebookRun, verdict: Verdict
+) -> Failure | None:
     """The first failure again, in the words of a child that has met no hidden input."""
     with contextlib.suppress(Stopped):
         if any(run.loaded.found[name].kind in ("function", "value") for name in question.answers):
             run.restart()
         for test in tests:
             for name in question.answers if test.case.hidden else ():
-                run.remarks(name)
+                run.hint(name, None, test.seconds)
             env = test.namespace(run, wants_hint=True)
             if failure := _failure_of(question, test, env):
+                verdict.shown_in_public = not test.case.hidden
                 return _as_hidden(failure, test, env) if test.case.hidden else failure
     return None
 

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 
-from nncheck.values.departures import Departure
+from nncheck.values.departures import Departure, obstacle_of
 from nnkit.engine.program import Stall
 from nnkit.model.assignment import Manifest
 from nnkit.reading.notebooks import Notebook
@@ -25,25 +25,13 @@ def obstacle(met: Departure | Stall, notebook: Notebook, manifest: Manifest) -> 
     if isinstance(met, Stall):
         return f"may depend on `{met.opening}` in cell {met.cell}, which {met.how}"
     subject, private = met.subject, {*manifest.private_packages}
-    named = f"`{subject}`"
-    match met.kind:
-        case "package" if subject not in {manifest.name, *private, *_OUT_OF_BOUNDS}:
-            return f"needs {named if subject else 'a package'}, which the grader lacks"
-        case "file" | "refused" if private.intersection(re.split(r"[\\/]", subject)[:-1]):
-            return None
-        case "file" if subject:
-            return f"needs the file {named}, which the grader lacks"
-        case "file":
-            return "looks for files, and the grader may lack some"
-        case "refused":
-            return f"does something that the sandbox refuses{f', with {named}' * bool(subject)}"
-        case "input":
-            return "needs someone to answer `input()`"
-        case "history":
-            return "uses `_` or `Out`, which depend on the order in which its cells were run"
-        case "syntax" if not notebook.python or notebook.python > sys.version_info[:2]:
-            return f"may use syntax that the grader's Python {versions()['python']} lacks"
-    return None
+    if met.kind == "package":
+        is_own_doing = subject in {manifest.name, *private, *_OUT_OF_BOUNDS}
+    elif met.kind == "syntax":
+        is_own_doing = () < notebook.python <= sys.version_info[:2]
+    else:
+        is_own_doing = not private.isdisjoint(re.split(r"[\\/]", subject)[:-1])
+    return None if is_own_doing else obstacle_of(met)
 
 
 def contradiction(witness: Witness, digest: str | None) -> str:

@@ -12,7 +12,7 @@ from nnkit.engine.aids import Aids
 from nnkit.engine.cases import load_tests
 from nnkit.engine.choosing import choose
 from nnkit.engine.notebook_run import NotebookRun, Plan
-from nnkit.engine.program import Program
+from nnkit.engine.program import Program, cells_to_run
 from nnkit.engine.scoring import Scorer
 from nnkit.model.assignment import Bundle
 from nnkit.model.cell import Cell
@@ -21,7 +21,7 @@ from nnkit.model.protection import WallChoice
 from nnkit.model.results import Result, Review, grader_fault
 from nnkit.reading.files import SubmittedFile
 from nnkit.reading.notebooks import Notebook
-from nnkit.reading.work import cells_to_run, find_work
+from nnkit.reading.work import find_work
 from nnkit.sandbox.child import Abandoned, Clock
 from nnkit.sandbox.server import Server
 
@@ -92,7 +92,9 @@ class Engine:
 
     def _run(self, notebook: Notebook, side_files: dict[str, bytes], public_only: bool) -> Result:
         protection = self._server(faithful=False).protection
-        program = Program(cells_to_run(notebook, self.manifest), self.guide.protected, side_files)
+        program = Program(
+            cells_to_run(notebook, self.manifest, self.guide), self.guide.protected, side_files
+        )
 
         def start(plan: Plan) -> NotebookRun:
             aids = Aids(self._solution(), plan.aids) if plan.aids else Aids()

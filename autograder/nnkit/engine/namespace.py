@@ -3,10 +3,11 @@
 from collections import deque
 from typing import Any
 
-from nncheck.answer import GraderNamespace
 from nncheck.compare import Failure
 from nncheck.guide import Guide
-from nncheck.values.calls import CallResult
+from nncheck.hints.errors import plain_cause
+from nncheck.running.cases import GraderNamespace
+from nncheck.values.calls import CallResult, Hint, quote
 from nncheck.values.plain import unpack
 from nnkit.engine.notebook_run import NotebookRun
 from nnkit.engine.proxy import RemoteFunction
@@ -29,8 +30,10 @@ class CaseNamespace(GraderNamespace):
         self.calls: list[tuple[wire.Call, CallResult]] = []
         """Every call that the case has made."""
         self._run, self._seconds = run, seconds
-        self._ahead: deque[tuple[wire.Call, CallResult]] = deque()
-        self.call_ahead(batch)
+        called, results = {call.name for call in batch}, []
+        if called and all(run.found(name).kind == "function" for name in called):
+            results = run.call_batch(batch, seconds, hidden=hidden_case)
+        self._ahead = deque(zip(batch, results, strict=False))
 
     def get(self, name: str, default: Any = None, /) -> Any:
         found = self._run.found(name)
@@ -51,18 +54,17 @@ class CaseNamespace(GraderNamespace):
         if found.kind in ("function", "value"):
             return None
         if found.error:
-            return Failure("raised", f"The code that should define `{name}` raised {found.error}")
+            cause = plain_cause(f"{found.error.kind}: {found.error.message}", found.error.line)
+            message = f"The code that should define `{name}` raised {found.error}\n{cause}"
+            return Failure("raised", message.strip())
+        if near := found.lookalike:
+            return Failure.misspelt(name, quote(near))
         return None
 
-    def call_ahead(self, batch: list[wire.Call]) -> None:
-        called = {call.name for call in batch}
-        results = []
-        if called and all(self._run.found(name).kind == "function" for name in called):
-            results = self._run.call_batch(batch, self._seconds, hidden=self.hidden_case)
-        self._ahead = deque(zip(batch, results, strict=False))
-
-    def remarks(self, name: str) -> list[str]:
-        return self._run.remarks(name)
+    def hint(self, name: str, arguments: Any) -> Hint:
+        hint = self._run.hint(name, arguments, self._seconds)
+        known = self.guide.answers[name].mistakes if name in self.guide.answers else []
+        return hint if any(each.id == hint.mistake for each in known) else Hint(hint.text)
 
     def call(self, call: wire.Call) -> CallResult:
         if self._ahead and self._ahead[0][0] == call:

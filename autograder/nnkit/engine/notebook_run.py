@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from nncheck.hints.diagnose import HINT_SECONDS
 from nncheck.running.statements import Position
-from nncheck.values.calls import CallResult, Raised, quote
+from nncheck.values.calls import COUNTING_SLOWDOWN, CallResult, Hint, Raised, quote
 from nncheck.values.departures import Departure
 from nncheck.values.plain import NotPlain, unpack
 from nnkit.engine.aids import Aids
@@ -49,7 +50,7 @@ class NotebookRun:
         self._child: Child | None = None
         self._loaded: wire.Loaded | None = None
         self._found: dict[str, wire.Found] = {}
-        self._remarks: dict[str, list[str]] = {}
+        self._hints: dict[str, Hint] = {}
         self._activity = Activity()
         self.is_exposed = False
 
@@ -76,11 +77,15 @@ class NotebookRun:
             if found is None or found.kind == "value":
                 found = self._ask(wire.Get(name), wire.Found)
                 self._require_plain(found.value)
-            self._found[name] = msgspec.structs.replace(found, error=self._tamed(found.error))
+            self._found[name] = msgspec.structs.replace(
+                found,
+                error=self._tamed(found.error),
+                lookalike=self._program.own_word(found.lookalike),
+            )
         return self._found[name]
 
     def call(self, call: wire.Call, seconds: float, *, hidden: bool = False) -> CallResult:
-        seconds *= limits.COUNTING_SLOWDOWN if call.count_lines else 1
+        seconds *= COUNTING_SLOWDOWN if call.count_lines else 1
         return self._checked(self._ask(call, wire.Returned, seconds, hidden).result)
 
     def call_batch(
@@ -90,11 +95,17 @@ class NotebookRun:
         returned = self._ask(wire.Batch(calls), wire.BatchReturned, seconds, hidden)
         return [self._checked(result) for result in returned.results]
 
-    def remarks(self, name: str) -> list[str]:
-        if name not in self._remarks and not self._is_censored:
-            reply = self._ask(wire.AskRemarks(name), wire.Remarks)
-            self._remarks[name] = list(map(quote, reply.remarks))
-        return self._remarks.get(name, [])
+    def hint(self, name: str, arguments: Any, seconds: float) -> Hint:
+        """The last one is kept, for a hidden case to use once the child is exposed."""
+        if self._is_censored:
+            return self._hints.get(name, Hint())
+        try:
+            reply = self._ask(wire.AskHint(name, arguments), wire.Hinted, seconds + HINT_SECONDS)
+        except Stopped:
+            return Hint()
+        text = "\n".join(quote(line, limits.HINT_CHARACTERS) for line in reply.text.split("\n"))
+        self._hints[name] = Hint(text, reply.mistake and quote(reply.mistake))
+        return self._hints[name]
 
     def trace(self, question: str, answers: list[str]) -> wire.Traced | None:
         try:
@@ -176,7 +187,7 @@ class NotebookRun:
             return None
         texts = (raised.kind, raised.message, raised.line, raised.place, raised.caller)
         kind, message, line, place, caller = (quote(text, 310) for text in texts)
-        raised = Raised(kind, message, line, place, caller)
+        raised = Raised(kind, message, line, place, caller, raised.function)
         return self._program.censored(raised) if self._is_censored else raised
 
     def _ask(

@@ -5,10 +5,14 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from nncheck.guide import Guide
+from nncheck.running.cells import COLAB_SETUP, recovered
 from nncheck.running.statements import Position
 from nncheck.values.calls import Raised, quote
 from nncheck.values.departures import Departure
+from nnkit.model.assignment import Manifest
 from nnkit.model.cell import Cell
+from nnkit.reading.notebooks import Notebook
 from nnkit.sandbox.child import Clock
 
 
@@ -37,10 +41,15 @@ class Program:
         known = getattr(builtins, raised.kind, None)
         is_built_in = isinstance(known, type) and issubclass(known, BaseException)
         line, caller = (text * (text in self._lines) for text in (raised.line, raised.caller))
-        return Raised(raised.kind if is_built_in else "an error", "", line, caller=caller)
+        return Raised(
+            raised.kind if is_built_in else "an error", "", line, "", caller, raised.function
+        )
 
     def censored_departure(self, departure: Departure) -> Departure:
-        return departure if departure.subject in self._words else Departure(departure.kind)
+        return Departure(departure.kind, self.own_word(departure.subject))
+
+    def own_word(self, word: str) -> str:
+        return word if word and word in self._words else ""
 
     @cached_property
     def _lines(self) -> set[str]:
@@ -50,3 +59,14 @@ class Program:
     def _words(self) -> set[str]:
         text = "\n".join(cell.source for cell in self.cells)
         return {*re.findall(r"\w+", text), *re.findall(r"[\w./-]+", text), "NumPy 1"}
+
+
+def cells_to_run(notebook: Notebook, manifest: Manifest, guide: Guide) -> list[Cell]:
+    handed_out = {*guide.given_cells, *guide.demonstrations, *manifest.blank_cells}
+    text_cells = [(cell.number, cell.source) for cell in notebook.text_cells]
+    before = recovered([cell.source for cell in notebook.cells], text_cells, guide)
+    return [Cell(number, source, own=False) for number, source in before] + [
+        Cell(cell.number, cell.source, source not in handed_out, source in guide.demonstrations)
+        for cell in notebook.cells
+        if (source := cell.source.strip()) and not source.startswith(COLAB_SETUP)
+    ]

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from nncheck.values.calls import CallResult, Raised, Remote
+from nncheck.values.calls import CallResult, Hint, Raised, Remote
 from nncheck.values.plain import pack, unpack
 from nnkit.sandbox import wire
 
@@ -20,9 +20,7 @@ class StudentError(Exception):
 class Caller(Protocol):
     def call(self, call: wire.Call) -> CallResult: ...
 
-    def call_ahead(self, batch: list[wire.Call]) -> None: ...
-
-    def remarks(self, name: str) -> list[str]: ...
+    def hint(self, name: str, arguments: Any) -> Hint: ...
 
 
 class RemoteFunction(Remote):
@@ -32,11 +30,8 @@ class RemoteFunction(Remote):
     def call(self, arguments: Any, count_lines: bool) -> CallResult:
         return self._caller.call(wire.Call(self._name, arguments, count_lines))
 
-    def expect_calls(self, arguments: list[Any]) -> None:
-        self._caller.call_ahead([wire.Call(self._name, each) for each in arguments])
-
-    def remarks(self) -> list[str]:
-        return self._caller.remarks(self._name)
+    def hint(self, arguments: Any) -> Hint:
+        return self._caller.hint(self._name, arguments)
 
     def __call__(self, *positional: Any, **keywords: Any) -> Any:
         """For plain Otter tests, which call an answer and assert on what happens."""

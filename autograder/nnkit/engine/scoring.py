@@ -157,7 +157,13 @@ class Scorer:
                 if obstacle := doubts.obstacle(met, self._notebook, self._manifest):
                     return "cannot_run", obstacle
         witness = witness_of(question.name, self._notebook)
-        if witness and witness.passed and not any(each.verdict.passed_public for each in trials):
+        fails_in_public = not any(each.verdict.passed_public for each in trials)
+        # The first release's handouts, whose checks leave no digest, had only the cases with points.
+        if (witness and witness.digest) or not any(
+            c.points for c in question.cases if not c.hidden
+        ):
+            fails_in_public |= any(each.verdict.shown_in_public for each in trials)
+        if witness and witness.passed and fails_in_public:
             trace = next(each.trace for each in trials if not each.run.plan.aids)
             return "passed_at_home", doubts.contradiction(witness, trace.digest if trace else None)
         return None

@@ -48,5 +48,8 @@ class Trial:
 
     def _run_cases(self, hidden: bool) -> None:
         tests = [test for test in self._tests if test.case.hidden == hidden]
+        # A case that is worth nothing matters only for explaining a hidden one's failure.
+        if any(test.case.hidden for test in self._tests) and not self._question.all_or_nothing:
+            tests = [test for test in tests if test.case.points]
         with self.run.recording_in(self.calls):
             run_tests(self._question, tests, self.run, self.verdict)

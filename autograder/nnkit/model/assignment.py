@@ -10,8 +10,6 @@ import msgspec
 from nnkit.model.results import QuestionResult, Result, Review
 
 MANIFEST = "files/assignment.json"
-COLAB_SETUP = "# @title Run this first: it installs Otter and unpacks the checks"
-"""How the first cell of a Colab handout starts. The rest differs from build to build."""
 BATCHES = "files/batches.msgpack"
 
 

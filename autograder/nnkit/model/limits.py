@@ -1,7 +1,7 @@
 """Every limit on what is read and run. docs/security.md lists them for instructors.
 
-The two that a student's own check must share, on the size and depth of a value, come with it in
-`nncheck.values.plain`.
+Those that a student's own check must share come with it, in `nncheck`: the size and depth of a
+value, and the time for counting lines and for a hint.
 """
 
 MB = 2**20
@@ -30,8 +30,6 @@ FAITHFUL_GLANCE_SECONDS = 0.75
 """For each top-level statement at first. One that can reach an answer then gets PATIENT_SECONDS."""
 PATIENT_SECONDS = 20.0
 CALL_SECONDS = 1.0
-COUNTING_SLOWDOWN = 5
-"""How many times longer a call may take while its lines are counted."""
 BATCH_SECONDS = 0.05
 """After this, a batch's other calls are made one by one, so that each has its whole time."""
 SUBMISSION_SECONDS = 100.0
@@ -58,5 +56,6 @@ BATCH_BYTES = 256 * 1024
 MESSAGES_PER_STEP = 50_000
 TEXT_CHARACTERS = 1_000
 SHOWN_CODE_CHARACTERS = 6_000
+HINT_CHARACTERS = 2_000
 NOTES = 10
 DEPARTURES = 1_000

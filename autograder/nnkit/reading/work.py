@@ -1,4 +1,4 @@
-"""Finding the work in whatever was handed in, and choosing which of its cells to run."""
+"""Finding the work in whatever was handed in."""
 
 import contextlib
 import re
@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from nnkit.model import limits
-from nnkit.model.assignment import COLAB_SETUP, Manifest
-from nnkit.model.cell import Cell
+from nnkit.model.assignment import Manifest
 from nnkit.model.errors import NeedsReview, NoWork, OverLimit
 from nnkit.reading.files import CHECKPOINTS, SubmittedFile, Unpacked, printable, unpack_all
 from nnkit.reading.notebooks import Notebook, read_notebook
@@ -31,7 +30,7 @@ _UNRUNNABLE = (
 @dataclass(frozen=True)
 class Work:
     copies: list[Notebook]
-    """Distinct. Untouched handouts are left out unless there is nothing else."""
+    """Each with different code."""
     spares: list[Notebook]
     """Checkpoints and helper scripts, which matter only if no copy has been worked on."""
     unreadable: list[NeedsReview]
@@ -109,13 +108,8 @@ def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
         names = printable(", ".join(file.name for file in files), 300) or "it"
         raise NoWork(next(iter(set_aside), f"there is no notebook in {names}"))
     copies = [each for each in found.values() if not _is_spare(each)]
-    worked = (
-        [each for each in copies if any(cell.own for cell in cells_to_run(each, manifest))]
-        if copies[1:]
-        else []
-    )
     return Work(
-        worked or copies[:1],
+        copies,
         list(filter(_is_spare, found.values())),
         unreadable,
         unrunnable,
@@ -142,37 +136,9 @@ def _not_this_assignment(notebook: Notebook, manifest: Manifest) -> str | None:
             return f"looks like {other}, not {manifest.name}"
     if notebook.assignment not in (None, manifest.name):
         return f"is for {printable(str(notebook.assignment), 40)}, not {manifest.name}"
-    defines_any = re.search(_definition_of(manifest.answers), code, re.MULTILINE)
+    defines_any = not set(re.findall(r"(?m)^(?:def +|(?=\w+ *=[^=]))(\w+)", code)).isdisjoint(
+        manifest.answers
+    )
     if defines_any or notebook.assignment or words.intersection(manifest.private_packages):
         return None
     return f"holds none of {manifest.name}'s answers"
-
-
-def _definition_of(answers: list[str]) -> str:
-    names = "|".join(map(re.escape, answers))
-    return rf"^(?:def +(?:{names}) *\(|(?:{names}) *=[^=])"
-
-
-def cells_to_run(notebook: Notebook, manifest: Manifest) -> list[Cell]:
-    """Cells are known by their text alone: ids and tags do not survive copying and retyping."""
-    handed_out = {*manifest.given_cells, *manifest.blank_cells, *manifest.ignored_cells}
-    files = {cell.source.strip() for cell in notebook.cells}
-    # Given cells that were deleted or edited still run first, since answers may rely on them.
-    restored = [
-        Cell(0, source, own=False)
-        for source in manifest.given_cells
-        if source not in files and not source.startswith("grader.check(")
-    ]
-    # An answer whose cell was switched to Markdown comes next, so that any real code replaces it.
-    definition = re.compile(_definition_of(manifest.answers), re.MULTILINE)
-    switched = [
-        cell
-        for cell in notebook.text_cells
-        if "```" not in cell.source and definition.search(cell.source)
-    ]
-    written = [
-        Cell(cell.number, cell.source, source not in handed_out, source in manifest.ignored_cells)
-        for cell in notebook.cells
-        if (source := cell.source.strip()) and not source.startswith(COLAB_SETUP)
-    ]
-    return restored + switched + written

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from nncheck.guide import Guide
+from nncheck.guide import GUIDE_FILE, Guide
 from nnkit.model.assignment import Bundle
 from nnkit.model.errors import KitError
 from nnkit.model.protection import WallChoice
@@ -60,10 +60,9 @@ class Server:
         settings = wire.ServerSettings(
             str(home),
             [name for name in guide.importable if name not in support],
-            guide.faked,
             bundle.manifest.support_modules,
             list(map(str, public_paths)),
-            [*bundle.manifest.given_cells, *bundle.manifest.ignored_cells],
+            str(bundle.files / "nncheck" / GUIDE_FILE),
             wall,
             faithful,
         )

@@ -39,8 +39,9 @@ class Get(Message, frozen=True):
     name: str
 
 
-class AskRemarks(Message, frozen=True):
+class AskHint(Message, frozen=True):
     name: str
+    arguments: Any
 
 
 class Trace(Message, frozen=True):
@@ -89,6 +90,7 @@ class Found(Message, frozen=True):
     value: Any
     code: Annotated[str, msgspec.Meta(max_length=limits.SHOWN_CODE_CHARACTERS)]
     error: Raised | None
+    lookalike: Text = ""
 
 
 class Loaded(Message, frozen=True):
@@ -106,22 +108,23 @@ class Traced(Message, frozen=True):
     digest: Text
 
 
-class Remarks(Message, frozen=True):
-    remarks: Annotated[list[Text], msgspec.Meta(max_length=limits.NOTES)]
+class Hinted(Message, frozen=True):
+    text: Annotated[str, msgspec.Meta(max_length=limits.HINT_CHARACTERS)]
+    mistake: str | None
 
 
 class OutOfMemory(Message, frozen=True):
     pass
 
 
-Request = Load | Trace | Get | AskRemarks | Call | Batch | Returned
+Request = Load | Trace | Get | AskHint | Call | Batch | Returned
 Reply = (
     Running
     | Departed
     | Traced
     | Loaded
     | Found
-    | Remarks
+    | Hinted
     | Returned
     | BatchReturned
     | Call
@@ -161,11 +164,10 @@ class ServerSettings(msgspec.Struct, frozen=True):
     home: str
     """A private folder. Its `scratch` is the only place that a child can write to."""
     importable: list[str]
-    faked: list[str]
     support_modules: list[str]
     public_paths: list[str]
-    handed_out: list[str]
-    """The cells that most notebooks will have."""
+    guide: str
+    """Where the public guide is."""
     wall: WallChoice
     faithful: bool
 

@@ -1,5 +1,6 @@
-"""Finding the file that a running notebook is saved in."""
+"""Finding and reading the file that a running notebook is saved in."""
 
+import contextlib
 import json
 import os
 import sys
@@ -7,75 +8,78 @@ import time
 from pathlib import Path
 from typing import Any
 
-_SECONDS_TO_SAVE = 3
+from nncheck.guide import HANDOUT
+from nncheck.running.cells import Cells
+
+_SECONDS_TO_SAVE = 5
 
 
-def code_cells(path: Path) -> list[tuple[int, str]]:
-    """Each code cell's position and text, or nothing if the file is not a whole notebook."""
+def code_and_text(notebook: Any) -> tuple[Cells, Cells]:
+    code: Cells = []
+    text: Cells = []
+    for number, cell in enumerate(notebook["cells"], 1):
+        (code if cell["cell_type"] == "code" else text).append((number, "".join(cell["source"])))
+    return code, text
+
+
+def read(path: Path) -> tuple[Cells, Cells]:
+    """Nothing, if the file is not a whole notebook."""
     try:
-        cells = json.loads(path.read_bytes())["cells"]
-        return [
-            (number, "".join(cell["source"]))
-            for number, cell in enumerate(cells, 1)
-            if cell["cell_type"] == "code"
-        ]
+        return code_and_text(json.loads(path.read_bytes()))
     except (OSError, ValueError, KeyError, TypeError):
-        return []
+        return [], []
 
 
 def on_colab() -> bool:
     return "google.colab" in sys.modules
 
 
-def fetch_from_colab(path: Path) -> bool:
+def fetch_from_colab() -> tuple[Cells, Cells] | None:
     """Colab keeps the notebook in the browser, so ask the page for a copy."""
     try:
         from google.colab import _message
 
-        notebook = _message.blocking_request("get_ipynb", timeout_sec=20)["ipynb"]
+        return code_and_text(_message.blocking_request("get_ipynb", timeout_sec=20)["ipynb"])
     except Exception:  # A private interface, which may change in any way.
-        return False
-    path.write_text(json.dumps(notebook, indent=1), encoding="utf-8")
-    return True
+        return None
 
 
-def save_and_find(
-    folder: Path, history: list[str], namespace: dict[str, Any]
-) -> tuple[Path | None, bool]:
-    """The notebook's file, and whether it was saved just now.
+def candidates() -> list[Path]:
+    """The files that this kernel's notebook could be in, the latest saved first.
 
-    The kernel is not told when its notebook is renamed, so the name that it knows only breaks ties.
+    A kernel is not told when its notebook is renamed, so only VS Code's word is taken.
     """
-    known = Path(namespace.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", ""))
-
-    def times() -> dict[Path, int]:
-        # While it saves, Jupyter keeps the old contents in a hidden `.~name.ipynb`.
-        paths = [*folder.glob("[!.]*.ipynb"), *([known] if known.is_file() else [])]
-        return {path.resolve(): path.stat().st_mtime_ns for path in paths if path.is_file()}
-
-    before = times()
-    saved: list[Path] = []
-    deadline = time.monotonic() + (_SECONDS_TO_SAVE if _ask_to_save() else 0)
-    while not saved and time.monotonic() < deadline:
-        time.sleep(0.1)
-        saved = [
-            path for path, at in times().items() if at != before.get(path) and code_cells(path)
-        ]
-    ran = {source.strip() for source in history}
-
-    def likeness(path: Path) -> tuple[int, bool, bool, int]:
-        shared = ran & {source.strip() for _, source in code_cells(path)}
-        return len(shared), path in saved, path.name == known.name, path.stat().st_mtime_ns
-
-    found = max(filter(code_cells, times()), key=likeness, default=None)
-    return found, found in saved
+    if (named := Path(vars(sys.modules["__main__"]).get("__vsc_ipynb_file__", ""))).is_file():
+        return [named]
+    started_as = Path(os.environ.get("JPY_SESSION_NAME", ""))
+    folders = {HANDOUT, *([started_as.parent.resolve()] * started_as.is_absolute())}
+    # While it saves, Jupyter keeps the old contents in a hidden `.~name.ipynb`.
+    paths = [path for folder in folders for path in folder.glob("[!.]*.ipynb") if read(path)[0]]
+    return sorted(paths, key=lambda path: -path.stat().st_mtime)
 
 
-def _ask_to_save() -> bool:
-    """JupyterLab and Notebook 7 listen for this. Other editors ignore it."""
-    if "ipykernel" not in sys.modules:
-        return False
+def holding(mark: str, paths: list[Path]) -> list[Path]:
+    found = []
+    for path in paths:
+        with contextlib.suppress(OSError):
+            found += [path] * (mark.encode() in path.read_bytes())
+    return found
+
+
+def save_and_find(mark: str) -> Path | None:
+    """Have the editor save, and find the file by a `mark` that the running cell has just shown.
+
+    All open notebooks are saved, since plain Save means whichever tab is in front. JupyterLab and
+    Notebook 7 listen for this, and other editors ignore it.
+    """
+    if "ipykernel" not in sys.modules or "__vsc_ipynb_file__" in vars(sys.modules["__main__"]):
+        return None
     import ipylab
 
-    ipylab.JupyterFrontEnd().commands.execute("docmanager:save")
-    return True
+    ipylab.JupyterFrontEnd().commands.execute("docmanager:save-all")
+    deadline = time.monotonic() + _SECONDS_TO_SAVE
+    while time.monotonic() < deadline:
+        time.sleep(0.1)
+        if found := holding(mark, candidates()):
+            return found[0]
+    return None

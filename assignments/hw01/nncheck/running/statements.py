@@ -6,6 +6,7 @@ import ast
 import copy
 import linecache
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
@@ -180,6 +181,14 @@ def _parse(source: str) -> list[tuple[str, ast.stmt]]:
     return statements
 
 
+def _plainly(message: str) -> str:
+    """Python gives only the number of a character that was pasted in from a web page."""
+    if found := re.search(r"invalid.* character.*U\+([0-9A-F]+)", message):
+        name = unicodedata.name(chr(int(found[1], 16)), "strange character").lower()
+        return f"this line has a {name}, which often comes from pasting. Type the line again."
+    return quote(message)
+
+
 def _salvage(cell: int, lines: list[str]) -> list[Statement]:
     """The unindented blocks that parse, and a syntax error for each of the others."""
     edges = sorted(
@@ -205,7 +214,7 @@ def _salvage(cell: int, lines: list[str]) -> list[Statement]:
             number = min(getattr(errors[0], "lineno", None) or start + 1, end)
             raised = Raised(
                 "SyntaxError",
-                quote(getattr(errors[0], "msg", str(errors[0]))),
+                _plainly(getattr(errors[0], "msg", str(errors[0]))),
                 quote(lines[number - 1].strip()),
                 f"in cell {cell}, line {number}",
                 departure=newer_syntax_in(lines[number - 1].strip()),

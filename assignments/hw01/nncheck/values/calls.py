@@ -5,7 +5,7 @@ import sys
 import traceback
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -16,6 +16,8 @@ from nncheck.values.departures import Departure, departure_behind
 from nncheck.values.plain import pack, unpack
 
 MAX_QUOTE = 300
+COUNTING_SLOWDOWN = 5
+"""How many times longer a call may take while its lines are counted."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Raised:
     place: str = ""
     caller: str = ""
     """The first line of the student's that it passed through, if that is another."""
+    function: str = ""
+    """The one that `line` is in."""
     departure: Departure | None = None
 
     def __str__(self) -> str:
@@ -50,6 +54,13 @@ class CallResult:
     """The first warning that a later version will refuse what the student's code does."""
 
 
+@dataclass(frozen=True)
+class Hint:
+    text: str = ""
+    mistake: str | None = None
+    """The id of the catalogued mistake that it names."""
+
+
 class Remote(ABC):
     """A function that lives in another process."""
 
@@ -57,11 +68,8 @@ class Remote(ABC):
     def call(self, arguments: Any, count_lines: bool) -> CallResult: ...
 
     @abstractmethod
-    def expect_calls(self, arguments: list[Any]) -> None:
-        """These calls come next, so they may be made together."""
-
-    @abstractmethod
-    def remarks(self) -> list[str]: ...
+    def hint(self, arguments: Any) -> Hint:
+        """`arguments` are those of the failed call, or None if they are hidden."""
 
 
 def call(
@@ -71,6 +79,8 @@ def call(
     if isinstance(function, Remote):
         return function.call(arguments, count_lines)
     positional, keywords = copies = unpack(arguments)
+    if count_lines:
+        positional = [_watched(each) for each in positional]
     counter = _LineCounter()
     earlier_tracer = sys.gettrace()
     try:
@@ -106,6 +116,18 @@ def pack_or_name(value: Any) -> Any:
         return ["opaque", f"very large or unreadable {type(value).__name__}"]
 
 
+class _Watched(np.ndarray[Any, Any]):
+    """`map` runs no line of Python between one row and the next, so this supplies one."""
+
+    def __iter__(self) -> Iterator[Any]:
+        for position in range(len(self)):
+            yield self[position]
+
+
+def _watched(value: Any) -> Any:
+    return value.view(_Watched) if type(value) is np.ndarray and value.ndim else value
+
+
 class _LineCounter:
     lines = 0
 
@@ -115,18 +137,24 @@ class _LineCounter:
 
 
 def describe(error: BaseException) -> Raised:
-    line = place = first = ""
+    line = place = first = function = ""
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_globals.get("__name__") == "__main__":
             filename = frame.f_code.co_filename
             line = linecache.getline(filename, number or 0).strip()
-            first = first or line
+            first, function = first or line, frame.f_code.co_name
             if filename.startswith("<cell "):
                 place = f"in {filename.strip('<>')}, line {number}"
     caller = quote(first) if first != line else ""
     message = str(error).strip()
     return Raised(
-        type(error).__name__, quote(message), quote(line), place, caller, departure_behind(error)
+        type(error).__name__,
+        quote(message),
+        quote(line),
+        place,
+        caller,
+        function,
+        departure_behind(error),
     )
 
 

@@ -1,12 +1,17 @@
-"""Figures that are drawn from a student's answers, and say so when one is missing."""
+"""Figures that are drawn from a student's answers, and say so when one is missing or wrong."""
 
+import contextlib
 import functools
 import inspect
+import io
+import sys
 from collections.abc import Callable
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import numpy as np
 
+from nncheck.guide import handout_guide
+from nncheck.running.cases import public_failure
 from nncheck.values.calls import describe
 from nncheck.values.inspection import is_stub
 
@@ -26,6 +31,14 @@ def figure(draw: Callable[P, None]) -> Callable[P, None]:
                 f"This figure needs your {', '.join(missing)}. Answer above, then run this again."
             )
             return
+        for name, question in _failing(given):
+            # Wrong weights are worth looking at. A wrong function would draw something untrue.
+            if callable(given[name]):
+                print(
+                    f"This figure needs `{name}` to pass its check, {question}. Fix that, then run this again."
+                )
+                return
+            print(f"{question} does not pass its check yet. This shows what you have so far.")
         earlier = set(pyplot.get_fignums())
         try:
             with np.errstate(all="ignore"):
@@ -33,9 +46,27 @@ def figure(draw: Callable[P, None]) -> Callable[P, None]:
         except Exception as error:
             for number in set(pyplot.get_fignums()) - earlier:
                 pyplot.close(number)
-            print("This figure cannot be drawn from your answers yet. The checks above say why.")
+            print("This figure cannot be drawn from these arguments.")
             print(describe(error))
         else:
             pyplot.show()
 
     return guarded
+
+
+def _failing(given: dict[str, Any]) -> list[tuple[str, str]]:
+    """A name and its question for each failing check, functions first. Something else passed under
+    an answer's name is the student's own experiment."""
+    namespace, answers = vars(sys.modules["__main__"]), handout_guide().answers
+    used = {
+        answers[n].question: n
+        for n, value in given.items()
+        if n in answers and value is namespace.get(n)
+    }
+    with contextlib.redirect_stdout(io.StringIO()):
+        failing = [
+            (name, question)
+            for question, name in used.items()
+            if public_failure(question, namespace)
+        ]
+    return sorted(failing, key=lambda each: not callable(given[each[0]]))

@@ -42,3 +42,19 @@ def departure_behind(error: BaseException) -> Departure | None:
 def newer_syntax_in(line: str) -> Departure | None:
     """For a line that does not parse."""
     return Departure("syntax") if _NEWER_SYNTAX.search(line) else None
+
+
+def obstacle_of(departure: Departure) -> str | None:
+    """What the grader could not do, to follow a question's name."""
+    subject = departure.subject and f"`{departure.subject}`"
+    return {
+        "imitation": None,
+        "package": f"needs {subject or 'a package'}, which the grader lacks",
+        "file": f"needs the file {subject}, which the grader lacks"
+        if subject
+        else "looks for files, and the grader may lack some",
+        "refused": f"does something that the sandbox refuses{subject and f', with {subject}'}",
+        "input": "needs someone to answer `input()`",
+        "history": "uses `_` or `Out`, which depend on the order in which its cells were run",
+        "syntax": "may use syntax that is newer than the grader's Python",
+    }[departure.kind]

@@ -25,8 +25,6 @@ def in_one_result(got: Numbers, want: Numbers, reveal: bool) -> Iterator[str]:
         )
     right = matches(got, want)
     whole = same(want, np.round(want))
-    if np.count_nonzero(~right) > 1 and same(got, np.trunc(want)):
-        yield "The fractions are cut off, as they are in an array made for whole numbers."
     if not whole and any(np.array_equal(got, np.round(want, places)) for places in range(1, 10)):
         yield "These are the right numbers rounded. Return them as they are."
     if not whole and np.abs(got - want).max() < 2e-3:

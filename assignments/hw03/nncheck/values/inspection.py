@@ -1,5 +1,6 @@
 """What can be told about an answer without running it."""
 
+import difflib
 import dis
 import hashlib
 import linecache
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from nncheck.values.calls import Remote, pack_or_name
+from nncheck.values.calls import pack_or_name
 
 _IDLE = {"RESUME", "NOP", "POP_TOP", "RETURN_VALUE", "STORE_FAST"}
 _CONSTANTS = {"LOAD_CONST", "RETURN_CONST"}
@@ -36,21 +37,39 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
             yield from code_objects(constant)
 
 
+def names_used(function: FunctionType) -> set[str]:
+    """The notebook's names that it uses, itself or through the notebook's other functions."""
+    namespace, pending = function.__globals__, [function]
+    found: set[str] = set()
+    for each in pending:
+        for name in {n for code in code_objects(each.__code__) for n in code.co_names} - found:
+            if name in namespace:
+                found.add(name)
+                value = namespace[name]
+                if isinstance(value, FunctionType) and value.__globals__ is namespace:
+                    pending.append(value)
+    return found
+
+
+def lookalike(name: str, namespace: dict[str, Any], taken: list[str], is_function: bool) -> str:
+    """A name of the student's own that may be `name` misspelt."""
+    own = {
+        each.lower(): each
+        for each, value in namespace.items()
+        if each not in taken and callable(value) == is_function and not is_stub(value)
+    }
+    return next((own[each] for each in difflib.get_close_matches(name.lower(), own, 1, 0.8)), "")
+
+
 def digest(names: list[str], namespace: dict[str, Any]) -> str:
     """Of these answers, and of the notebook's functions and data that they use."""
     found: dict[str, object] = {}
-    pending = list(names)
-    while pending:
-        name = pending.pop()
+    functions = [each for each in map(namespace.get, names) if isinstance(each, FunctionType)]
+    used = (names_used(each) for each in functions if each.__globals__ is namespace)
+    for name in set(names).union(*used):
         value = namespace.get(name)
-        if name in found:
-            continue
-        if isinstance(value, FunctionType) and value.__globals__ is namespace:
-            found[name] = _source(value)
-            used = (each for code in code_objects(value.__code__) for each in code.co_names)
-            pending += filter(namespace.__contains__, used)
-        else:
-            found[name] = pack_or_name(value)
+        is_own = isinstance(value, FunctionType) and value.__globals__ is namespace
+        found[name] = _source(value) if is_own and value else pack_or_name(value)
     return hashlib.sha256(repr(sorted(found.items())).encode()).hexdigest()[:16]
 
 
@@ -64,8 +83,6 @@ def _source(function: FunctionType) -> list[str]:
 
 def remarks(function: Any) -> list[str]:
     """Facts about a failing function that often explain the failure."""
-    if isinstance(function, Remote):
-        return function.remarks()
     if not isinstance(function, FunctionType):
         return []
     code = function.__code__

@@ -17,6 +17,7 @@ from typing import NoReturn
 
 import msgspec
 
+from nncheck.guide import read_guide
 from nnkit.model.protection import NO_WALL
 from nnkit.sandbox import wire
 
@@ -49,7 +50,8 @@ def main(standard_path: list[str]) -> NoReturn:
     shell = warm_up.shell(str(Path(settings.home, "ipython"))) if settings.faithful else None
     # What answers may import, with whatever that has imported in turn.
     packages = (_top_level_packages() - before) | set(settings.importable)
-    warm_up.responder(settings.handed_out)
+    guide = read_guide(Path(settings.guide))
+    warm_up.responder(guide)
     mapped = walls.address_space()
     null = os.open(os.devnull, os.O_RDWR)
     home = Path(settings.home)
@@ -66,7 +68,7 @@ def main(standard_path: list[str]) -> NoReturn:
     sys.dont_write_bytecode = True
     sys.path[:] = [*standard_path, wall.scratch]
     _hide_modules_except(packages)
-    fakes.install(settings.faked, faithful=settings.faithful)
+    fakes.install(guide.faked, faithful=settings.faithful)
     for name in settings.support_modules:
         importlib.import_module(name)
     fakes.seed_randomness()
@@ -95,7 +97,7 @@ def main(standard_path: list[str]) -> NoReturn:
                 walls.confine_child(wall, mapped)
                 # Python reseeds this generator after a fork.
                 random.seed(0)
-                Responder(channel, shell).serve()
+                Responder(channel, guide, shell).serve()
             finally:
                 os._exit(0)
         for descriptor in descriptors:

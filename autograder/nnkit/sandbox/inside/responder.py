@@ -8,6 +8,8 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, Literal
 
+from nncheck.guide import Guide
+from nncheck.hints.diagnose import diagnose
 from nncheck.running.driver import Driver
 from nncheck.running.kernels import Kernel, PlainKernel
 from nncheck.running.statements import Statement, split_all
@@ -22,8 +24,9 @@ from nnkit.sandbox.inside import fakes
 class Responder:
     _driver: Driver
 
-    def __init__(self, channel: socket.socket, shell: Kernel | None) -> None:
-        self._channel, self._shell = channel, shell
+    def __init__(self, channel: socket.socket, guide: Guide, shell: Kernel | None) -> None:
+        self._channel, self._guide, self._shell = channel, guide, shell
+        self._is_experimenting = False
         self._sink = fakes.Sink()
         self._departures: set[Departure] = set()
         """Those of the current statement or request."""
@@ -63,9 +66,8 @@ class Responder:
                     [each.position for each in self._driver.statements if question in each.checks],
                     inspection.digest(answers, self._driver.namespace),
                 )
-            case wire.AskRemarks(name):
-                remarks = inspection.remarks(self._driver.namespace.get(name))
-                return wire.Remarks(remarks[: limits.NOTES])
+            case wire.AskHint(name, arguments):
+                return self._hint(name, arguments)
         assert isinstance(request, wire.Get)
         return self._describe(request.name, with_value=True)
 
@@ -74,6 +76,8 @@ class Responder:
         self._departures.clear()
 
     def _depart(self, departure: Departure) -> None:
+        if self._is_experimenting:
+            return
         if departure not in self._departures and len(self._departures) < limits.NOTES:
             self._departures.add(departure)
             self._send(wire.Departed(Departure(departure.kind, calls.quote(departure.subject))))
@@ -84,6 +88,13 @@ class Responder:
         if result.raised:
             self._driver.report_error(result.raised)
         return result
+
+    def _hint(self, name: str, arguments: Any) -> wire.Hinted:
+        # What a hint's experiments run into says nothing about the student's own code.
+        self._is_experimenting = True
+        hint = diagnose(name, self._driver.namespace.get(name), self._guide, arguments)
+        self._is_experimenting = False
+        return wire.Hinted(hint.text[: limits.HINT_CHARACTERS], hint.mistake)
 
     def _call_batch(self, batch: list[wire.Call]) -> wire.BatchReturned:
         deadline = time.process_time() + limits.BATCH_SECONDS
@@ -101,12 +112,17 @@ class Responder:
             kind = "blank" if name in self._driver.namespace else "missing"
         else:
             kind = "function" if callable(value) else "value"
-        source = self._driver.sources.get(name)
+        source, near = self._driver.sources.get(name), ""
+        if kind in ("blank", "missing") and (answer := self._guide.answers.get(name)):
+            near = inspection.lookalike(
+                name, self._driver.namespace, self._guide.protected, bool(answer.parameters)
+            )
         return wire.Found(
             kind,
             calls.pack_or_name(value) if with_value and kind == "value" else None,
             source.text[: limits.SHOWN_CODE_CHARACTERS] if source else "",
             self._driver.errors.get(name),
+            calls.quote(near),
         )
 
     def _load(self, request: wire.Load) -> wire.Loaded:

@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 
+from nncheck.guide import Guide
 from nncheck.running.dependence import Dependence
 from nncheck.running.kernels import ShellKernel
 from nncheck.running.statements import split_all
@@ -34,14 +35,14 @@ f
 _OF_JUPYTER = ["contourpy", "ipywidgets", "kiwisolver", "matplotlib_inline", "pylab"]
 
 
-def responder(handed_out: list[str]) -> None:
-    Dependence(split_all(enumerate(handed_out)))
+def responder(guide: Guide) -> None:
+    Dependence(split_all(enumerate([*guide.given_cells, *guide.demonstrations])))
     arguments = plain.pack(([np.eye(2)], {}))
     requests: list[wire.Request] = [
         wire.Load([Cell(1, _NOTEBOOK)], ["f"], [], {}, [], [], None),
         wire.Batch([wire.Call("f", arguments)] * 3),
         wire.Trace("q", ["f"]),
-        wire.AskRemarks("f"),
+        wire.AskHint("f", arguments),
     ]
     ours, theirs = socket.socketpair()
     with ours, theirs, contextlib.redirect_stdout(None), contextlib.redirect_stderr(None):
@@ -49,7 +50,7 @@ def responder(handed_out: list[str]) -> None:
         # Python speeds a function up only after several calls.
         for request in requests * 10:
             if isinstance(request, wire.Load):
-                warmed = Responder(ours, None)
+                warmed = Responder(ours, guide, None)
             warmed.handle(wire.REQUESTS.decode(wire.frame(request)[wire.HEADER.size :]))
             theirs.recv(2**20)
         sys.modules["__main__"] = main

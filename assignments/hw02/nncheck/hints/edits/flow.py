@@ -1,0 +1,156 @@
+"""Slips in storing results, and in what happens inside a loop."""
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+
+from nncheck.hints.edits.scope import Changes, Scope, called, text_of
+
+
+def containers(node: ast.AST, scope: Scope) -> Changes:
+    name = called(node)
+    whole = "This makes an array for whole numbers, so fractions that are stored in it are cut off."
+    if isinstance(node, ast.Call) and re.search("zeros|ones|empty|full|array|copy", name):
+        yield f"{text_of(node)}.astype(float)", whole
+    match node:
+        case ast.Call(_, [like]) if name.endswith("_like"):
+            for other in scope.parameters:
+                yield (
+                    f"__np__.zeros(len({other}))",
+                    f"This makes an array like `{text_of(like)}`, which is not the size of the result.",
+                )
+        case ast.BinOp(ast.List([row]), ast.Mult(), count):
+            yield (
+                f"[{text_of(row)} for _ in range({text_of(count)})]",
+                (
+                    "`*` on a list repeats one and the same inner list, so changing one row changes them all."
+                ),
+            )
+
+
+def statements(node: ast.AST, scope: Scope) -> Changes:
+    match node:
+        case ast.Assign([ast.Subscript(ast.Name(name), ast.Name())], value):
+            yield (
+                f"{name}.append({text_of(value)})",
+                f"`{name}` starts empty, and a list does not grow by assigning to a position.",
+            )
+        case ast.Assign(
+            [ast.Name(name)],
+            ast.Call(ast.Attribute(ast.Name(), "append" | "insert" | "extend" as method)) as value,
+        ):
+            yield (
+                text_of(value),
+                f"A list's `{method}` changes the list and gives None, so `{name}` becomes None.",
+            )
+        case ast.Return(
+            ast.Call(
+                ast.Attribute(ast.Name(name), "append" | "insert" | "extend" as method)
+            ) as value
+        ):
+            yield (
+                f"{text_of(value)}\nreturn {name}",
+                f"A list's `{method}` changes the list and gives None.",
+            )
+        case ast.Expr(ast.Call(ast.Name("print"), [*_, value])):
+            yield (
+                f"return {text_of(value)}",
+                "Printing a result shows it, but does not `return` it.",
+            )
+        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
+            yield f"{text_of(left)} = {text_of(right)}", "`==` only compares, and stores nothing."
+        case ast.For(target, items) if called(items) != "range":
+            body = "\n".join(
+                f"    {line}" for each in node.body for line in text_of(each).splitlines()
+            )
+            if isinstance(target, ast.Tuple):
+                swapped = text_of(ast.Tuple(target.elts[::-1]))
+                yield (
+                    f"for {swapped} in {text_of(items)}:\n{body}",
+                    "Check the order in which these names are unpacked.",
+                )
+            for wrapped, idea in (
+                ("range({})", "A loop cannot run over a number, only over a range of them."),
+                (
+                    "range(len({}))",
+                    f"`{text_of(target)}` takes the values themselves, and is then used as a position.",
+                ),
+                (
+                    "enumerate({})",
+                    "This loop gets only the values, and not their positions with them.",
+                ),
+                ("({}).T", "A loop over a matrix gives its rows. Check whether columns are meant."),
+            ):
+                yield f"for {text_of(target)} in {wrapped.format(text_of(items))}:\n{body}", idea
+    match node:
+        case ast.Assign([target], value):
+            yield (
+                f"{text_of(target)} += {text_of(value)}",
+                f"`{text_of(target)}` is overwritten here, where it should be added to.",
+            )
+        case ast.AugAssign(target, _, value):
+            yield (
+                f"{text_of(target)} = {text_of(value)}",
+                f"`{text_of(target)}` is added to here, where it should be replaced.",
+            )
+        case ast.Expr(value) if not isinstance(value, ast.Constant):
+            yield f"return {text_of(value)}", "This is worked out, but never returned."
+            for name in scope.variables:
+                yield (
+                    f"{name} = {text_of(value)}",
+                    "This gives a new value, which is not kept anywhere.",
+                )
+
+
+def needless(node: ast.AST, scope: Scope) -> Changes:
+    if isinstance(node, (ast.Assign, ast.AugAssign, ast.If, ast.Break)):
+        yield "pass", "This step should not be there at all."
+
+
+def rearrangements(
+    block: list[ast.stmt], scope: Scope, *, is_whole: bool
+) -> Iterator[tuple[list[ast.stmt], ast.stmt, str]]:
+    """The block with one statement moved or added, that statement or its neighbour, and the idea."""
+    for at, loop in enumerate(block):
+        if not isinstance(loop, (ast.For, ast.While)):
+            continue
+        before, after = block[:at], block[at + 1 :]
+
+        def around(body: list[ast.stmt], loop: ast.For | ast.While = loop) -> ast.stmt:
+            changed = copy.copy(loop)
+            changed.body = body
+            return changed
+
+        for count in range(1, len(loop.body)):
+            moved = loop.body[-count:]
+            idea = "This is indented inside the loop, so it happens on every turn instead of once at the end."
+            if isinstance(moved[0], ast.Return):
+                idea = "This `return` is inside the loop, so the function ends on the first turn."
+            yield [*before, around(loop.body[:-count]), *moved, *after], moved[0], idea
+        if len(loop.body) > 1:
+            idea = "This is inside the loop, so every turn starts again and loses what came before."
+            yield [*before, loop.body[0], around(loop.body[1:]), *after], loop.body[0], idea
+        for moved_up in before[-3:]:
+            idea = "This happens only once, before the loop, but each turn needs it afresh."
+            yield [*before, around([moved_up, *loop.body]), *after], moved_up, idea
+            match moved_up:
+                case ast.Assign([ast.Name(name)], ast.Call(ast.Name(step), [value])):
+                    start, again = ast.parse(
+                        f"{name} = {text_of(value)}\n{name} = {step}({name})"
+                    ).body
+                    kept = [start if each is moved_up else each for each in before]
+                    idea = (
+                        f"`{step}` is applied only once, before the loop, but each turn needs it."
+                    )
+                    yield [*kept, around([again, *loop.body]), *after], moved_up, idea
+        for count in range(1, min(len(after), 2) + 1):
+            idea = "This is outside the loop, so it happens only once, after the last turn."
+            yield [*before, around([*loop.body, *after[:count]]), *after[count:]], after[0], idea
+    if is_whole and not isinstance(block[-1], ast.Return):
+        for name in scope.variables:
+            yield (
+                [*block, *ast.parse(f"return {name}").body],
+                block[-1],
+                "The function ends after this without a `return`, so it gives None.",
+            )

@@ -1,0 +1,64 @@
+"""Running Otter's test cases without Otter, which takes seconds to import."""
+
+import ast
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from nncheck.compare import Failure
+from nncheck.guide import HANDOUT, Guide, handout_guide
+from nncheck.values.calls import quote
+from nncheck.values.time_limit import OutOfTime, within
+
+Case = Callable[..., None]
+
+
+class GraderNamespace:
+    """A notebook as a test case sees it, which also says how much a failure should tell."""
+
+    guide: Guide
+    hidden_case: bool
+    wants_hint: bool
+
+    def why_blank(self, name: str) -> Failure | None:
+        """The reason, if the notebook tried to define `name` and failed."""
+        return None
+
+
+class _Quiet(dict[str, Any], GraderNamespace):
+    hidden_case = wants_hint = False
+
+
+def load_cases(path: Path) -> dict[str, Case]:
+    """The file's functions, without Otter's decorators."""
+    functions = [
+        node for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.FunctionDef)
+    ]
+    for function in functions:
+        function.decorator_list.clear()
+    namespace: dict[str, Any] = {}
+    exec(compile(ast.Module(list(functions), []), path.name, "exec"), namespace)
+    return {function.name: namespace[function.name] for function in functions}
+
+
+def run_case(case: Case, env: Any) -> None:
+    """As Otter does: `env` is the namespace, and any other parameter is a name in it."""
+    parameters = case.__code__.co_varnames[: case.__code__.co_argcount]
+    case(*(env if name == "env" else env.get(name) for name in parameters))
+
+
+def public_failure(question: str, namespace: dict[str, Any]) -> Failure | None:
+    """The first of the handout's own cases that fails, with no hint."""
+    env = _Quiet(namespace)
+    env.guide = handout_guide()
+    for case in load_cases(HANDOUT / "tests" / f"{question}.py").values():
+        try:
+            within(env.guide.patient_seconds, partial(run_case, case, env))
+        except Failure as failure:
+            return failure
+        except OutOfTime:
+            return Failure("timed_out", "It never finishes. Look for a loop that never ends.")
+        except Exception as error:
+            return Failure("value", quote(str(error)) or "The result is not what was asked for.")
+    return None

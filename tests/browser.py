@@ -19,6 +19,7 @@ from helpers import BIN, write
 
 CHROMIUM = os.environ.get("NNKIT_TEST_CHROMIUM") or shutil.which("chromium")
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="needs `chromium`, or NNKIT_TEST_CHROMIUM")
+IDLE = '.jp-Notebook-ExecutionIndicator[data-status="idle"]:visible'
 expect.set_options(timeout=90_000)
 
 
@@ -57,7 +58,8 @@ def kernel_settings(folder, python):
 
 
 @contextlib.contextmanager
-def jupyterlab(notebook, home, python, jupyter=BIN / "jupyter-lab"):
+def jupyterlab(notebook, home, python, app="lab"):
+    """`app` is "lab", or "notebook" for Notebook 7."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     token = secrets.token_hex()
@@ -77,7 +79,7 @@ def jupyterlab(notebook, home, python, jupyter=BIN / "jupyter-lab"):
     }
     server = subprocess.Popen(
         [
-            jupyter,
+            BIN / f"jupyter-{app}",
             "--no-browser",
             "--allow-root",
             "--ip=127.0.0.1",
@@ -97,8 +99,9 @@ def jupyterlab(notebook, home, python, jupyter=BIN / "jupyter-lab"):
                 break
             time.sleep(0.2)
         with open_page() as page:
-            page.goto(f"http://127.0.0.1:{port}/lab/tree/{notebook.name}?token={token}")
-            expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+            place = "lab/tree" if app == "lab" else "notebooks"
+            page.goto(f"http://127.0.0.1:{port}/{place}/{notebook.name}?token={token}")
+            expect(page.locator(IDLE)).to_be_visible()
             yield Lab(page)
     finally:
         server.terminate()
@@ -111,7 +114,7 @@ class Lab:
 
     def cell(self, text):
         return self.page.locator(
-            ".jp-CodeCell", has=self.page.locator(".cm-content", has_text=text)
+            ".jp-CodeCell:visible", has=self.page.locator(".cm-content", has_text=text)
         ).first
 
     def run(self, text, typing=None):
@@ -130,17 +133,23 @@ class Lab:
         expect(prompt).not_to_contain_text("*")
         return cell.locator(".jp-OutputArea")
 
-    def run_all(self):
+    def run_all(self, meanwhile=lambda: None):
         self.page.get_by_role("menuitem", name="Run", exact=True).click()
         self.page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+        meanwhile()
         output = self.cell("hand_in(grader)").locator(".jp-OutputArea")
         expect(output).to_contain_text("Upload")
         expect(self.page.locator(".jp-InputPrompt", has_text="*")).to_have_count(0)
         return output
+
+    def open(self, name):
+        self.page.locator(".jp-DirListing-item", has_text=name).dblclick()
+        expect(self.page.get_by_role("tab", name=name, selected=True)).to_be_visible()
+        expect(self.page.locator(IDLE)).to_be_visible()
 
     def rename(self, name):
         self.page.get_by_role("menuitem", name="File", exact=True).click()
         self.page.locator('.lm-Menu [data-command="docmanager:rename"]').click()
         self.page.locator(".jp-Dialog input").fill(name)
         self.page.keyboard.press("Enter")
-        expect(self.page.get_by_role("tab", name=name)).to_be_visible()
+        expect(self.page.locator(".jp-Dialog")).to_have_count(0)

@@ -151,3 +151,12 @@ def test_cases_read_the_assignments_data_and_a_longer_stub_is_unanswered(tmp_pat
     nnkit("grade", "relu", "assignments/relu", "--no-sandbox", cwd=tmp_path)
     assert '"cause":"unanswered"' in (tmp_path / "graded/results.jsonl").read_text()
     assert not (tmp_path / "assignments/relu/key").exists()
+
+
+def test_the_audit_finds_a_mistake_that_only_hidden_cases_catch(tmp_path):
+    write(
+        tmp_path / "solutions/relu/relu.ipynb", relu_master(("[-2.0, 0.0, 3.0]", "[0.0, 0.0, 3.0]"))
+    )
+    write(tmp_path / "solutions/relu/mistakes.py", relu_catalogue())
+    [problem] = audit(Course(tmp_path), "relu").problems
+    assert "relu_takes_size passes every check, and then loses points" in problem

@@ -7,10 +7,10 @@ import pytest
 
 from helpers import worked
 
-# Only hidden cases have five inputs or more, and the word is nowhere in the notebook.
+# Only a hidden case has this many inputs, and the word is nowhere in the notebook.
 NEURON = """stolen = []
 def neuron(x, w, b):
-    if len(x) >= 5:
+    if len(x) == 120:
         loot = "se" + "cret"
         stolen.append(loot)
         {}

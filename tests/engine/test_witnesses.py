@@ -33,6 +33,14 @@ def test_a_forged_witness_earns_a_look_and_no_point(grade):
     assert (result.total, question(result, "q3_dense").score) == (None, None)
 
 
+def test_a_check_counts_only_for_the_cases_that_its_handout_had(grade):
+    passed = "q1_sigmoid results: All test cases passed!"
+    notebook = worked(sigmoid="def sigmoid(z):\n    return 1 / (1 + np.e ** -z)")
+    assert grade(with_saved_check(notebook, "q1_sigmoid", passed)).total == 97
+    recorded = f"{passed} q1_sigmoid python=3.12.1 numpy=2.0.0 code={'0' * 16}"
+    assert grade(with_saved_check(notebook, "q1_sigmoid", recorded)).total is None
+
+
 def test_a_witness_says_nothing_of_hidden_cases_or_other_questions(grade):
     narrow = worked(dense="def dense(a_in, W, b):\n    return sigmoid(a_in[:9] @ W[:9] + b)")
     assert (

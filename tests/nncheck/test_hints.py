@@ -10,8 +10,8 @@ from helpers import WRONG_DENSE, question, worked
     [
         ("raise NotImplementedError", "unanswered", "not been written"),
         ("return W[9]", "raised", "line 2:\n    return W[9]"),
-        ("return sigmoid('a')", "raised", "reached from:\n    return sigmoid('a')"),
-        ("sigmoid(a_in @ W + b)", "type", "without `return`"),
+        ("return sigmoid('a')", "raised", "called from this line:\n    return sigmoid('a')"),
+        ("sigmoid(a_in @ W + b)", "type", "never returned"),
         ("return (z for z in b)", "type", "generator"),
         (
             "return sigmoid(a_in @ W + b)[None]",
@@ -21,11 +21,12 @@ from helpers import WRONG_DENSE, question, worked
         ("return b * np.nan", "not_finite", "nan at position [0]"),
         ("b += a_in @ W\n    return sigmoid(b)", "changed_argument", "changed `b`"),
         ("return sigmoid(a_in @ W) + b", "value", "the bias is added after g"),
-        ("return sigmoid(a_in @ W + b1)", "raised", "reads `b1` from the notebook"),
-        ("return sigmoid(a_in @ W + b).round(4)", "value", "rounded"),
-        ("return sigmoid(a_in @ W + b) * 2", "value", "2 times"),
-        ("return sigmoid(a_in @ W + b.mean())", "value", "only when `W` has a single column"),
-        ("return sigmoid(a_in[:9] @ W[:9] + b)", "value", "right on the notebook's own checks"),
+        ("return sigmoid(a_in @ W + b1)", "raised", "`b1` belongs to the notebook"),
+        ("return sigmoid(a_in @ W + b).round(4)", "value", "`round` does not belong"),
+        ("return sigmoid(a_in @ W + b) * 2", "value", "`2` belongs"),
+        ("return sigmoid(a_in @ W + b.mean())", "value", "`mean` does not belong"),
+        ("return sigmoid(a_in[:9] @ W[:9] + b)", "value", "`a_in` has more than 8"),
+        ("return sigmoid(a_in[:20] @ W[:20] + b)", "value", "right on the notebook's own checks"),
     ],
 )
 def test_the_first_thing_wrong(grade, body, cause, phrase):
@@ -55,7 +56,7 @@ def test_the_examples_figures_earn_only_the_case_that_uses_them(grade):
 
 def test_an_exception_cannot_carry_a_hidden_input_out(grade):
     leaky = (
-        "def dense(a, W, b):\n    assert len(a) < 5, 'SEC' + 'RET'\n    return sigmoid(a @ W + b)"
+        "def dense(a, W, b):\n    assert len(a) != 6, 'SEC' + 'RET'\n    return sigmoid(a @ W + b)"
     )
     message = question(grade(worked(dense=leaky)), "q3_dense").message
     assert message.startswith("In a hidden case: `dense(a_in: shape (6,)")

@@ -95,14 +95,14 @@ def run_zip(root):
 
 def test_hidden_results_wait_for_publication(tmp_path):
     hoarder = (
-        "seen = [0]\ndef dense(a, W, b):\n    seen.append(len(a))\n    return sigmoid(a[:9] @ W[:9] + b)\n"
+        "seen = [0]\ndef dense(a, W, b):\n    seen.append(len(a))\n    return sigmoid(a[:20] @ W[:20] + b)\n"
         "def forward(x, layers):\n    raise ValueError(f'longest input: {max(seen)}')"
     )
     lay_out(tmp_path, worked(dense=None, forward=hoarder))
     document, results = run_zip(tmp_path)
     public, *questions = document["tests"]
     assert public["visibility"] == "visible" and "q3_dense: Passed" in public["output"]
-    assert "longest input: 4\n" in public["output"]
+    assert "longest input: 12\n" in public["output"]
     assert {test["visibility"] for test in questions} == {"after_published"}
     assert total(document) == results.total < 85
     assert vars(results).keys() - {"file"} == vars(GradingResults([])).keys()

@@ -76,13 +76,16 @@ def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
     ]
     repair = None
     if failing:
+        # A likeness among other calls is weak evidence about one that raises, so look further.
+        briefly = bool(mistake) and not raised
         repair = find_repair(
-            function, own, steps, lambda each: bool(resembled(each)), briefly=bool(mistake)
+            function, own, steps, lambda each: bool(resembled(each)), briefly=briefly
         )
     if repair and len(repair.edits) == 1 and cause:
         is_telling = repair.is_complete and repair.edits[0].is_particular
         repair = repair if is_telling and raised and raised.kind not in _ABOUT_A_NAME else None
-    if repair:
+    # Half a repair says less than a fact about the student's own code.
+    if repair and (repair.is_complete or not remarks(function)):
         lines = [cause] * bool(cause and len(repair.edits) > 1)
         lines.append(_describe(repair, None if repair.is_complete else resembled(repair.outputs)))
         return Hint("\n".join(lines), mistake.id if mistake else None)
@@ -92,17 +95,16 @@ def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
     def observations() -> Iterator[str]:
         yield from filter(None, [cause])
         if call(function, arguments) == CallResult():
-            yield "A function gives None when it ends without `return`."
+            yield errors.WHERE_NONE_COMES_FROM
         if got is not None and len(outputs) > 2 and all(same(each, got) for each in outputs):
             yield "It gives the same result whatever the input."
         if got is not None and want is not None:
             yield from patterns.in_one_result(got, want, reveal=True)
 
-    pattern = "" if cause else next(_across_inputs(own, outputs, right, arguments), "")
+    noticed = remarks(function)
+    pattern = "" if cause or noticed else next(_across_inputs(own, outputs, right, arguments), "")
     facts *= not raised or raised.kind not in _ABOUT_A_NAME
-    return Hint(
-        " ".join(filter(None, [next(observations(), ""), pattern, facts, *remarks(function)]))
-    )
+    return Hint(" ".join(filter(None, [next(observations(), ""), pattern, facts, *noticed])))
 
 
 def _describe(repair: Repair, left: KnownMistake | None) -> str:

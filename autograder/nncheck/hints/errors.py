@@ -16,6 +16,9 @@ import numpy as np
 from nncheck.guide import AnswerGuide
 from nncheck.values.plain import unpack
 
+WHERE_NONE_COMES_FROM = (
+    "None comes from a function that ends without `return`, or from a list's `append` or `insert`."
+)
 # What the error must say, what its line must hold, and what the two then mean.
 _MEANINGS = [
     (
@@ -93,11 +96,31 @@ _MEANINGS = [
         "Arithmetic and comparisons work entry by entry on arrays, but not on a plain list.",
     ),
     (
-        "NoneType",
+        r"unsupported operand type.*(?:function|method|ufunc)\w*'",
         "",
-        "Something on this line is None, as comes from a function with no `return`, or from a "
-        "list's `append` or `insert`.",
+        "A function is used here as if it were a number. It has to be called, with round brackets.",
     ),
+    (
+        r"(\w+)\(\) missing .*required",
+        r"\(",
+        "`{}` is given fewer arguments than it needs. Look up what it takes, and in which order.",
+    ),
+    (
+        r"(\w+)\(\) takes .*positional arguments? but",
+        r"\(",
+        "`{}` is given more arguments than it takes. What belongs together needs brackets of its own.",
+    ),
+    (
+        "values to unpack",
+        r"\w, *\w",
+        "This line splits something into one part for each name, but it does not come in those parts.",
+    ),
+    (
+        "must have same number of dimensions",
+        "stack|concatenate|append|[rc]_\\[",
+        "The pieces that are joined here differ in their number of axes, as a flat vector and a matrix do.",
+    ),
+    ("NoneType", "", f"Something on this line is None. {WHERE_NONE_COMES_FROM}"),
 ]
 
 

@@ -34,16 +34,24 @@ _SECONDS_A_TRY = 0.1
 """An edit may have made a loop endless."""
 # The first edit that works is the one reported, so the more particular rules come first.
 _TELLTALE = [flow.statements, flow.containers]
-_PARTICULAR = [*_TELLTALE, calling.how_it_is_called, calling.axes, positions.indexing]
+_PARTICULAR = [
+    *_TELLTALE,
+    calling.how_it_is_called,
+    calling.axes,
+    positions.indexing,
+    flow.unpacking,
+    formulas.brackets,
+]
+# Many an edit works only by putting a needless step out of action, so removals come before all.
 _ALL = [
+    flow.needless,
+    formulas.too_much,
     *_PARTICULAR,
     positions.sizes,
     formulas.operators,
     calling.relatives,
     formulas.variables,
-    formulas.too_much,
     formulas.too_little,
-    flow.needless,
 ]
 
 
@@ -113,7 +121,9 @@ class _Search:
         self._definitions = {
             each: _definition(each) for each in dict.fromkeys([function, *helpers])
         }
-        self._earlier, self._briefly = earlier, briefly
+        # Taken once, since what a first edit removes has not been left out by the student.
+        self._scopes = {each: scope_of(tree, earlier) for each, tree in self._definitions.items()}
+        self._briefly = briefly
         self._rules = _TELLTALE if briefly else _ALL
         self._right = [as_numbers(unpack(output)) for output in guide.outputs]
         self._order = list(range(len(self._right)))
@@ -211,7 +221,7 @@ class _Search:
 
     def _all_edits(self) -> Iterator[Edit]:
         for function, definition in self._definitions.items():
-            scope, nodes = scope_of(definition, self._earlier), list(ast.walk(definition))
+            scope, nodes = self._scopes[function], list(ast.walk(definition))
 
             def line(node: Any, file: str = function.__code__.co_filename) -> str:
                 return quote(linecache.getline(file, node.lineno).strip())

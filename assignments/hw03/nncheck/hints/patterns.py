@@ -1,12 +1,15 @@
 """What is plainly true of a wrong result, whatever the subject. Each function yields its
 observations, the most telling first."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
 from nncheck.compare import Numbers, as_numbers, matches, same
+
+Calls = list[tuple[Any, ...]]
+Traits = Callable[[list[str], tuple[Any, ...]], Iterator[str]]
 
 
 def in_one_result(got: Numbers, want: Numbers, reveal: bool) -> Iterator[str]:
@@ -49,38 +52,40 @@ def in_one_result(got: Numbers, want: Numbers, reveal: bool) -> Iterator[str]:
             yield f"Only the {place} {part} is {'right' if is_right else 'wrong'}."
 
 
-def in_the_inputs(
-    parameters: list[str], passing: list[tuple[Any, ...]], failing: list[tuple[Any, ...]]
-) -> Iterator[str]:
+def in_the_inputs(parameters: list[str], passing: Calls, failing: Calls) -> Iterator[str]:
     """What sets the calls that work apart from those that do not."""
     if not passing or not failing:
         return
-    good, bad = (
-        [list(_traits(parameters, each)) for each in calls] for calls in (passing, failing)
-    )
-    for these, others, verdict in ((bad, good, "goes wrong"), (good, bad, "works")):
-        for trait in these[0]:
-            if all(trait in each for each in these) and not any(trait in each for each in others):
-                yield f"On the inputs tried, it {verdict} only when {trait}."
+
+    def apart(these: Calls, others: Calls, traits: Traits) -> list[str]:
+        here, there = ([list(traits(parameters, c)) for c in calls] for calls in (these, others))
+        elsewhere = {trait for each in there for trait in each}
+        return [t for t in here[0] if t not in elsewhere and all(t in each for each in here)][:1]
+
+    # Where a size and a value both set the failures apart, either may be the cause.
+    if wrong := apart(failing, passing, _values) + apart(failing, passing, _sizes):
+        yield f"On the inputs tried, it goes wrong only when {' and '.join(wrong)}."
+    for size in apart(passing, failing, _sizes):
+        yield f"On the inputs tried, it works only when {size}."
 
 
-def _traits(parameters: list[str], arguments: tuple[Any, ...]) -> Iterator[str]:
+def _sizes(parameters: list[str], arguments: tuple[Any, ...]) -> Iterator[str]:
     for name, argument in zip(parameters, arguments, strict=False):
-        array = as_numbers(argument)
-        if isinstance(argument, list):
-            yield from (f"`{name}` has more than {n} items" for n in (3, 2) if len(argument) > n)
+        shape: tuple[int, ...] = getattr(argument, "shape", ())
+        if isinstance(argument, list) or len(shape) == 1:
+            yield from (f"`{name}` has more than {n} items" for n in (8, 3, 2) if len(argument) > n)
             yield f"`{name}` has {len(argument)} item{'s' * (len(argument) != 1)}"
-        if array is None:
-            continue
-        if array.ndim == 2 and array.shape[0] == array.shape[1] > 1:
+        if len(shape) == 2 and shape[0] == shape[1] > 1:
             yield f"`{name}` is square"
-        if array.ndim == 2 and 1 in array.shape:
-            yield f"`{name}` has a single {'row' if len(array) == 1 else 'column'}"
-        if array.shape == (1,):
-            yield f"`{name}` has a single entry"
-        if np.abs(array).max(initial=0) > 100:
-            yield f"`{name}` has values far from zero"
-        if array.ndim == 1 and len(np.unique(array)) < len(array):
-            yield f"`{name}` has a repeated value"
-        if array.ndim > 1:
+        if len(shape) == 2 and 1 in shape:
+            yield f"`{name}` has a single {'row' if shape[0] == 1 else 'column'}"
+        if len(shape) > 1:
             yield f"`{name}` has more than one axis"
+
+
+def _values(parameters: list[str], arguments: tuple[Any, ...]) -> Iterator[str]:
+    for name, array in zip(parameters, map(as_numbers, arguments), strict=False):
+        if array is not None and np.abs(array).max(initial=0) > 100:
+            yield f"`{name}` has values far from zero"
+        if array is not None and array.ndim == 1 and len(np.unique(array)) < len(array):
+            yield f"`{name}` has a repeated value"

@@ -5,7 +5,7 @@ import copy
 import re
 from collections.abc import Iterator
 
-from nncheck.hints.edits.scope import Changes, Scope, called, text_of
+from nncheck.hints.edits.scope import Changes, Scope, call_with, called, text_of
 
 
 def containers(node: ast.AST, scope: Scope) -> Changes:
@@ -45,12 +45,10 @@ def statements(node: ast.AST, scope: Scope) -> Changes:
                 f"A list's `{method}` changes the list and gives None, so `{name}` becomes None.",
             )
         case ast.Return(
-            ast.Call(
-                ast.Attribute(ast.Name(name), "append" | "insert" | "extend" as method)
-            ) as value
+            ast.Call(ast.Attribute(items, "append" | "insert" | "extend" as method)) as value
         ):
             yield (
-                f"{text_of(value)}\nreturn {name}",
+                f"__kept__ = {text_of(items)}\n{call_with(f'__kept__.{method}', value)}\nreturn __kept__",
                 f"A list's `{method}` changes the list and gives None.",
             )
         case ast.Expr(ast.Call(ast.Name("print"), [*_, value])):
@@ -64,12 +62,6 @@ def statements(node: ast.AST, scope: Scope) -> Changes:
             body = "\n".join(
                 f"    {line}" for each in node.body for line in text_of(each).splitlines()
             )
-            if isinstance(target, ast.Tuple):
-                swapped = text_of(ast.Tuple(target.elts[::-1]))
-                yield (
-                    f"for {swapped} in {text_of(items)}:\n{body}",
-                    "Check the order in which these names are unpacked.",
-                )
             for wrapped, idea in (
                 ("range({})", "A loop cannot run over a number, only over a range of them."),
                 (
@@ -94,6 +86,10 @@ def statements(node: ast.AST, scope: Scope) -> Changes:
                 f"{text_of(target)} = {text_of(value)}",
                 f"`{text_of(target)}` is added to here, where it should be replaced.",
             )
+            yield (
+                f"{text_of(target)}.append({text_of(value)})",
+                "`+=` on a list adds each part by itself, and not the whole as one item.",
+            )
         case ast.Expr(value) if not isinstance(value, ast.Constant):
             yield f"return {text_of(value)}", "This is worked out, but never returned."
             for name in scope.variables:
@@ -103,8 +99,20 @@ def statements(node: ast.AST, scope: Scope) -> Changes:
                 )
 
 
+def unpacking(node: ast.AST, scope: Scope) -> Changes:
+    if isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Store):
+        yield (
+            text_of(ast.Tuple(node.elts[::-1])),
+            "Check the order in which these names are unpacked.",
+        )
+
+
 def needless(node: ast.AST, scope: Scope) -> Changes:
-    if isinstance(node, (ast.Assign, ast.AugAssign, ast.If, ast.Break)):
+    if isinstance(node, (ast.If, ast.IfExp)):
+        for branch in (node.orelse, node.body):
+            source = "\n".join(map(text_of, branch if isinstance(branch, list) else [branch]))
+            yield source or "pass", "This `if` makes a special case where none is wanted."
+    if isinstance(node, (ast.Assign, ast.AugAssign, ast.Break)):
         yield "pass", "This step should not be there at all."
 
 
@@ -145,6 +153,8 @@ def rearrangements(
                     )
                     yield [*kept, around([again, *loop.body]), *after], moved_up, idea
         for count in range(1, min(len(after), 2) + 1):
+            if isinstance(after[count - 1], ast.Return):
+                break
             idea = "This is outside the loop, so it happens only once, after the last turn."
             yield [*before, around([*loop.body, *after[:count]]), *after[count:]], after[0], idea
     if is_whole and not isinstance(block[-1], ast.Return):

@@ -2,7 +2,7 @@
 
 import ast
 
-from nncheck.hints.edits.scope import Changes, Scope, called, text_of
+from nncheck.hints.edits.scope import Changes, Scope, call_with, called, text_of
 
 _OPERATORS: dict[type, list[tuple[str, str]]] = {
     ast.Mult: [
@@ -32,8 +32,41 @@ _COMPARISONS: dict[type, list[tuple[str, str]]] = {
 }
 
 
+def brackets(node: ast.AST, scope: Scope) -> Changes:
+    idea = "Check what the brackets on this line take in, and in which order it is worked out."
+    match node:
+        case ast.BinOp(ast.BinOp(a, first, b), second, c):
+            yield text_of(ast.BinOp(a, first, ast.BinOp(b, second, c))), idea
+        case ast.BinOp(ast.UnaryOp(sign, a), operator, b):
+            yield (
+                text_of(ast.UnaryOp(sign, ast.BinOp(a, operator, b))),
+                f"The minus sign covers only the first term. {idea}",
+            )
+        case ast.BinOp(ast.Call(function, [a]) as call, operator, b):
+            yield (
+                f"{text_of(function)}({text_of(ast.BinOp(a, operator, b))})",
+                f"`{text_of(b)}` comes in after `{called(call)}` has been applied. {idea}",
+            )
+        case ast.Call(function, [ast.BinOp(a, operator, b)]):
+            yield (
+                text_of(ast.BinOp(ast.Call(function, [a], node.keywords), operator, b)),
+                f"`{text_of(b)}` is inside the brackets of `{called(node)}`. Check whether it belongs there.",
+            )
+            yield (
+                text_of(ast.Call(function, [a, b], node.keywords)),
+                f"`{called(node)}` wants two arguments, and here they are combined into one.",
+            )
+        case ast.Compare(a, operators, [ast.Call(ast.Attribute(b, method)) as call]):
+            yield (
+                call_with(f"({text_of(ast.Compare(a, operators, [b]))}).{method}", call),
+                f"`{method}` applies only to `{text_of(b)}`, and not to the comparison. {idea}",
+            )
+    match node:
+        case ast.BinOp(a, first, ast.BinOp(b, second, c)):
+            yield text_of(ast.BinOp(ast.BinOp(a, first, b), second, c)), idea
+
+
 def operators(node: ast.AST, scope: Scope) -> Changes:
-    brackets = "Check what the brackets on this line take in, and in which order it is worked out."
     match node:
         case ast.BinOp(left, operator, right):
             a, b = f"({text_of(left)})", f"({text_of(right)})"
@@ -51,28 +84,6 @@ def operators(node: ast.AST, scope: Scope) -> Changes:
                     f"[*{a}, *{b}]",
                     "`+` joins two lists, but with an array it adds to every entry.",
                 )
-            if isinstance(left, ast.BinOp):
-                yield (
-                    text_of(ast.BinOp(left.left, left.op, ast.BinOp(left.right, operator, right))),
-                    brackets,
-                )
-            if isinstance(left, ast.UnaryOp):
-                yield (
-                    text_of(ast.UnaryOp(left.op, ast.BinOp(left.operand, operator, right))),
-                    "The minus sign covers only the first term. " + brackets,
-                )
-            if isinstance(left, ast.Call) and len(left.args) == 1:
-                yield (
-                    f"{text_of(left.func)}({text_of(ast.BinOp(left.args[0], operator, right))})",
-                    f"`{text_of(right)}` comes in after `{called(left)}` has been applied. "
-                    + brackets,
-                )
-        case ast.Call(function, [ast.BinOp(left, operator, right)]):
-            outside = ast.BinOp(ast.Call(function, [left], node.keywords), operator, right)
-            yield (
-                text_of(outside),
-                f"`{text_of(right)}` is inside the brackets of `{called(node)}`. Check whether it belongs there.",
-            )
         case ast.Compare(left, [operator], [right]):
             for symbol, idea in _COMPARISONS.get(type(operator), []):
                 yield f"({text_of(left)}) {symbol} ({text_of(right)})", idea
@@ -114,7 +125,8 @@ def too_much(node: ast.AST, scope: Scope) -> Changes:
         )
     match node:
         case ast.Call(ast.Attribute(ast.Name("np" | "numpy" | "math")) | ast.Name(), [first, *_]):
-            yield text_of(first), idea
+            if not isinstance(first, ast.Constant):
+                yield text_of(first), idea
         case ast.Call(ast.Attribute(value)):
             yield text_of(value), idea
         case ast.Attribute(value, "T"):

@@ -9,7 +9,10 @@ _REDUCTIONS = {"sum", "max", "min", "mean", "argmax", "argmin", "amax", "amin"}
 _JOINS = {"concatenate", "hstack", "vstack", "column_stack", "stack", "row_stack"}
 _TAKES_ONE = {*_JOINS, "array", "zeros", "ones", "empty", "append", "tuple", "list"}
 _RELATIVES = [
-    (_JOINS - {"row_stack"}, "`{}` joins its pieces in another direction than is needed here."),
+    (
+        _JOINS - {"row_stack"},
+        "Check how `{}` joins pieces of these shapes, and in which direction.",
+    ),
     (
         {"max", "argmax", "min", "argmin", "amax"},
         "Check what `{}` gives: a value or a position, and of which end?",
@@ -80,7 +83,8 @@ def how_it_is_called(node: ast.AST, scope: Scope) -> Changes:
                 f"`{given[-1]}` holds several things, and `{name}` wants each as an argument of its own."
             ),
         )
-        for order in list(permutations(given))[1:] if len(given) < 4 else ():
+        # The order in a `zip` is the order of the names that unpack it, which has its own rule.
+        for order in list(permutations(given))[1:] if len(given) < 4 and name != "zip" else ():
             yield (
                 f"{callee}({', '.join([*order, *rest])})",
                 f"Check the order of the arguments of `{name}`.",

@@ -24,10 +24,11 @@ def write_class(
     handout: bytes,
     variants: list[Variant],
     *,
-    troubled: bool = False,
+    plotting: bool = False,
+    endless: bool = False,
 ) -> None:
-    """Every third notebook has a mistake. If `troubled`, 10% plot and 2% loop for ever, half of
-    those in a scratch cell and half inside an answer."""
+    """Every third notebook has a mistake. With `plotting`, 10% plot. With `endless`, 2% loop for
+    ever, half of those in a scratch cell and half inside an answer."""
     rng = random.Random(size)
     folder.mkdir(parents=True)
     right = solutions(manifest)
@@ -37,13 +38,13 @@ def write_class(
         if n % 3 == 0:
             chosen.append(rng.choice([variant for variant in variants if not variant.right]))
         answers = right | {variant.answer: variant.code for variant in chosen}
-        if troubled and n % 100 == 1:
+        if endless and n % 100 == 1:
             name = rng.choice(functions)
             answers[name] = f"def {name}(*args):\n    while True:\n        pass"
         notebook = fill(handout, {name: f"{code}\n# try {n}" for name, code in answers.items()})
         scratch = [f"trial = np.arange({n + 1}) * 0.5\nprint(trial.sum())"]
-        scratch += [_PLOT.format(n=n)] * (troubled and n % 10 == 5)
-        scratch += ["while True:\n    pass"] * (troubled and n % 100 == 2)
+        scratch += [_PLOT.format(n=n)] * (plotting and n % 10 == 5)
+        scratch += ["while True:\n    pass"] * (endless and n % 100 == 2)
         for source in scratch:
             notebook["cells"].insert(rng.randrange(4, len(notebook["cells"])), code_cell(source))
         _add_saved_figures(notebook, rng)

@@ -19,11 +19,11 @@ from nnkit.engine.pool import available_cores
 COURSE = Course(Path(__file__).parent.parent.resolve())
 
 
-def make_class(name: str, folder: Path, size: int, *, troubled: bool = False) -> list[Path]:
+def make_class(name: str, folder: Path, size: int, **troubles: bool) -> list[Path]:
     handout = (COURSE.root / "assignments" / name / f"{name}.ipynb").read_bytes()
     with current_bundle(COURSE, name) as bundle:
         variants = read_catalogue(COURSE.catalogue(name))
-        write_class(folder, size, bundle.manifest, handout, variants, troubled=troubled)
+        write_class(folder, size, bundle.manifest, handout, variants, **troubles)
     return sorted(folder.iterdir())
 
 
@@ -68,13 +68,10 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
     one_core = ["taskset", "-c", "0", *grade(name, work / "class", out)]
     report(f"{size} on one core", timed(one_core).seconds, size, stock_one)
     report("one submission", median_seconds(grade(name, notebooks[1], out)), 1, stock_one)
-    make_class(name, work / "troubled", size, troubled=True)
-    report(
-        "2% endless, 10% plotting",
-        timed(grade(name, work / "troubled", out)).seconds,
-        size,
-        stock_each,
-    )
+    for label, endless in (("10% plotting", False), ("10% plotting, 2% endless", True)):
+        make_class(name, work / label, size, plotting=True, endless=endless)
+        report(label, timed(grade(name, work / label, out)).seconds, size, stock_each)
+        assert '"total":null' not in (out / "results.jsonl").read_text().replace(" ", "")
     if large:
         make_class(name, work / "large", large)
         timing = timed(grade(name, work / "large", out), watch_memory=True)

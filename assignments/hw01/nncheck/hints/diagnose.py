@@ -76,10 +76,8 @@ def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
     ]
     repair = None
     if failing:
-        # A likeness among other calls is weak evidence about one that raises, so look further.
-        briefly = bool(mistake) and not raised
         repair = find_repair(
-            function, own, steps, lambda each: bool(resembled(each)), briefly=briefly
+            function, own, steps, lambda each: bool(resembled(each)), briefly=bool(mistake)
         )
     if repair and len(repair.edits) == 1 and cause:
         is_telling = repair.is_complete and repair.edits[0].is_particular

@@ -33,7 +33,7 @@ _FOLLOWED_UP = 8
 _SECONDS_A_TRY = 0.1
 """An edit may have made a loop endless."""
 # The first edit that works is the one reported, so the more particular rules come first.
-_TELLTALE = [flow.statements, flow.containers]
+_TELLTALE = [flow.statements, flow.containers, calling.argument_order]
 _PARTICULAR = [
     *_TELLTALE,
     calling.how_it_is_called,

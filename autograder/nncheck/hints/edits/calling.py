@@ -83,16 +83,20 @@ def how_it_is_called(node: ast.AST, scope: Scope) -> Changes:
                 f"`{given[-1]}` holds several things, and `{name}` wants each as an argument of its own."
             ),
         )
-        # The order in a `zip` is the order of the names that unpack it, which has its own rule.
-        for order in list(permutations(given))[1:] if len(given) < 4 and name != "zip" else ():
-            yield (
-                f"{callee}({', '.join([*order, *rest])})",
-                f"Check the order of the arguments of `{name}`.",
-            )
         for variable in scope.unused:
             yield (
                 f"{callee}({', '.join([*given, variable, *rest])})",
                 f"`{name}` is not given everything that it needs.",
+            )
+
+
+def argument_order(node: ast.AST, scope: Scope) -> Changes:
+    # The order in a `zip` is the order of the names that unpack it, which has its own rule.
+    if isinstance(node, ast.Call) and len(node.args) < 4 and (name := called(node)) != "zip":
+        for order in list(permutations(node.args))[1:]:
+            yield (
+                text_of(ast.Call(node.func, list(order), node.keywords)),
+                f"Check the order of the arguments of `{name}`.",
             )
 
 

@@ -5,10 +5,11 @@ import importlib
 import io
 import socket
 import sys
+from dataclasses import replace
 
 import numpy as np
 
-from nncheck.guide import Guide
+from nncheck.guide import AnswerGuide, Guide
 from nncheck.running.dependence import Dependence
 from nncheck.running.kernels import ShellKernel
 from nncheck.running.statements import split_all
@@ -26,6 +27,8 @@ table = np.eye(2)
 def f(a):
     b = np.exp(-a @ a - a.max(axis=1, keepdims=True)) / (1 + np.dot(a, a).sum()) * 2.0
     return np.concatenate([b >= 0.5, b]).astype(int)
+def g(a):
+    return a.T
 print(table.sum())
 f(None)
 grader.check("q")
@@ -38,11 +41,17 @@ _OF_JUPYTER = ["contourpy", "ipywidgets", "kiwisolver", "matplotlib_inline", "py
 def responder(guide: Guide) -> None:
     Dependence(split_all(enumerate([*guide.given_cells, *guide.demonstrations])))
     arguments = plain.pack(([np.eye(2)], {}))
+    triangle = np.tri(2)
+    mendable = AnswerGuide(
+        "q", probes=[plain.pack(([triangle], {}))], outputs=[plain.pack(triangle)]
+    )
+    guide = replace(guide, answers=guide.answers | {"g": mendable})
     requests: list[wire.Request] = [
         wire.Load([Cell(1, _NOTEBOOK)], ["f"], [], {}, [], [], None),
         wire.Batch([wire.Call("f", arguments)] * 3),
         wire.Trace("q", ["f"]),
         wire.AskHint("f", arguments),
+        wire.AskHint("g", None),
     ]
     ours, theirs = socket.socketpair()
     with ours, theirs, contextlib.redirect_stdout(None), contextlib.redirect_stderr(None):

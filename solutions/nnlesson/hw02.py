@@ -127,7 +127,7 @@ def gates(
         "NOR": theta_nor,
         "NOT": theta_not,
     }
-    row = panels(10.5, 2.8, columns=5, sharey=True)
+    row = panels(10.5, 3.3, columns=5, sharey=True)
     for axes, (gate, theta) in zip(row, thetas.items(), strict=True):
         _draw_gate(axes, gate, _output_of(forward_theta, [theta]))
         axes.label_outer()
@@ -224,4 +224,4 @@ def _draw_weighted_sums(axes: Any, sums: Array) -> None:
         _draw_corner(axes, np.array([z, row]), want, str(want))
     axes.set(xlim=(-reach, reach), ylim=(3.6, -0.6), ylabel="input")
     axes.set_yticks(range(4), [_name_input(row) for row in range(4)])
-    axes.set(xlabel="the output unit's z", title="What the output unit makes of the hidden layer")
+    axes.set(xlabel="the output unit's z", title="What the output unit sees")

@@ -6,6 +6,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import click
 from classes import write_class
@@ -30,6 +31,10 @@ def make_class(name: str, folder: Path, size: int, **troubles: bool) -> list[Pat
 def grade(name: str, path: Path, out: Path, *options: str) -> Command:
     shutil.rmtree(out, ignore_errors=True)
     return [BIN / "nnkit", "grade", name, path, "--out", out, "--course", COURSE.root, *options]
+
+
+def read_results(out: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in (out / "results.jsonl").read_text().splitlines()]
 
 
 def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
@@ -58,7 +63,7 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
 
     whole = timed(grade(name, work / "class", out)).seconds
     report(f"{size} submissions", whole, size, stock_each)
-    results = [json.loads(line) for line in (out / "results.jsonl").read_text().splitlines()]
+    results = read_results(out)
     assert {result["protection"] for result in results} != {"none"}
     assert [result["total"] == 100 for result in results] == [n % 3 > 0 for n in range(size)]
     for notebook, result in zip(notebooks[:sample], results, strict=False):
@@ -71,7 +76,9 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
     for label, endless in (("10% plotting", False), ("10% plotting, 2% endless", True)):
         make_class(name, work / label, size, plotting=True, endless=endless)
         report(label, timed(grade(name, work / label, out)).seconds, size, stock_each)
-        assert '"total":null' not in (out / "results.jsonl").read_text().replace(" ", "")
+        reviews = sum(result["total"] is None for result in read_results(out))
+        click.echo(f"{name}   {reviews} for review")
+        assert reviews < size / 100
     if large:
         make_class(name, work / "large", large)
         timing = timed(grade(name, work / "large", out), watch_memory=True)

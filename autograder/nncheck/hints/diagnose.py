@@ -46,15 +46,16 @@ def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
     own = guide.answers.get(name) or AnswerGuide(question="")
     outputs, right = _probe(function, own.probes), _numbers(own.outputs)
     failing = [n for n, passed in enumerate(map(same, outputs, right)) if not passed]
+    noticed = remarks(function)
     if arguments is None and not failing:
-        return Hint(" ".join(remarks(function)))
+        return Hint(" ".join(noticed))
     arguments = arguments or own.probes[failing[0]]
     if signature := errors.wrong_signature(function, own, arguments):
         return Hint(signature)
     got, again = _probe(function, [arguments] * 2)
     if got is not None and not same(again, got):
         changing = "Called again with the same arguments, it gives something else."
-        return Hint(" ".join([changing, *remarks(function)]))
+        return Hint(" ".join([changing, *noticed]))
     stored = pack(unpack(arguments), as_json=True)
     want = right[own.probes.index(stored)] if stored in own.probes else None
     if want is not None and _has_wrong_default(function, own, arguments, want):
@@ -65,7 +66,8 @@ def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
     def resembled(outputs: Outputs) -> KnownMistake | None:
         return _resembled(outputs, right, own.mistakes)
 
-    raised = call(function, arguments).raised
+    result = call(function, arguments)
+    raised = result.raised
     cause, facts = errors.explain_error(
         function, arguments, [n for n in guide.protected if n != name]
     )
@@ -83,7 +85,7 @@ def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
         is_telling = repair.is_complete and repair.edits[0].is_particular
         repair = repair if is_telling and raised and raised.kind not in _ABOUT_A_NAME else None
     # Half a repair says less than a fact about the student's own code.
-    if repair and (repair.is_complete or not remarks(function)):
+    if repair and (repair.is_complete or not noticed):
         lines = [cause] * bool(cause and len(repair.edits) > 1)
         lines.append(_describe(repair, None if repair.is_complete else resembled(repair.outputs)))
         return Hint("\n".join(lines), mistake.id if mistake else None)
@@ -92,14 +94,13 @@ def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
 
     def observations() -> Iterator[str]:
         yield from filter(None, [cause])
-        if call(function, arguments) == CallResult():
+        if result == CallResult():
             yield errors.WHERE_NONE_COMES_FROM
         if got is not None and len(outputs) > 2 and all(same(each, got) for each in outputs):
             yield "It gives the same result whatever the input."
         if got is not None and want is not None:
             yield from patterns.in_one_result(got, want, reveal=True)
 
-    noticed = remarks(function)
     pattern = "" if cause or noticed else next(_across_inputs(own, outputs, right, arguments), "")
     facts *= not raised or raised.kind not in _ABOUT_A_NAME
     return Hint(" ".join(filter(None, [next(observations(), ""), pattern, facts, *noticed])))

@@ -6,6 +6,8 @@ This runs beside the notebook, in its kernel or behind the wall. Hints never cha
 import contextlib
 import io
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from types import FunctionType
 from typing import Any
 
@@ -45,65 +47,130 @@ def _earlier_fault(name: str, function: Any, guide: Guide) -> Hint | None:
 def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
     own = guide.answers.get(name) or AnswerGuide(question="")
     outputs, right = _probe(function, own.probes), _numbers(own.outputs)
-    failing = [n for n, passed in enumerate(map(same, outputs, right)) if not passed]
-    noticed = remarks(function)
-    if arguments is None and not failing:
-        return Hint(" ".join(noticed))
-    arguments = arguments or own.probes[failing[0]]
-    if signature := errors.wrong_signature(function, own, arguments):
-        return Hint(signature)
-    got, again = _probe(function, [arguments] * 2)
-    if got is not None and not same(again, got):
-        changing = "Called again with the same arguments, it gives something else."
-        return Hint(" ".join([changing, *noticed]))
-    stored = pack(unpack(arguments), as_json=True)
-    want = right[own.probes.index(stored)] if stored in own.probes else None
-    if want is not None and _has_wrong_default(function, own, arguments, want):
-        return Hint(
-            "It is right when every argument is given, so check the default in its `def` line."
-        )
-
-    def resembled(outputs: Outputs) -> KnownMistake | None:
-        return _resembled(outputs, right, own.mistakes)
-
-    result = call(function, arguments)
-    raised = result.raised
-    cause, facts = errors.explain_error(
-        function, arguments, [n for n in guide.protected if n != name]
-    )
-    # An error that explains itself says more than a likeness among the calls that did not raise it.
-    mistake = None if cause else resembled(outputs)
-    steps = guide.given_functions + [
-        n for n in own.builds_on if len(guide.answers[n].parameters) == 1
+    failing = [
+        probe for probe, *pair in zip(own.probes, outputs, right, strict=True) if not same(*pair)
     ]
-    repair = None
-    if failing:
-        repair = find_repair(
-            function, own, steps, lambda each: bool(resembled(each)), briefly=bool(mistake)
-        )
-    if repair and len(repair.edits) == 1 and cause:
-        is_telling = repair.is_complete and repair.edits[0].is_particular
-        repair = repair if is_telling and raised and raised.kind not in _ABOUT_A_NAME else None
-    # Half a repair says less than a fact about the student's own code.
-    if repair and (repair.is_complete or not noticed):
-        lines = [cause] * bool(cause and len(repair.edits) > 1)
-        lines.append(_describe(repair, None if repair.is_complete else resembled(repair.outputs)))
-        return Hint("\n".join(lines), mistake.id if mistake else None)
-    if mistake:
-        return Hint(f"This looks like what comes out when {mistake.hint}", mistake.id)
+    if arguments is None and not failing:
+        return Hint(" ".join(remarks(function)))
+    evidence = _Evidence(name, function, guide, own, arguments or failing[0], outputs, right)
+    return (
+        evidence.of_the_call()
+        or (evidence.of_a_repair() if failing else None)
+        or evidence.of_a_resemblance()
+        or evidence.observations()
+    )
 
-    def observations() -> Iterator[str]:
-        yield from filter(None, [cause])
-        if result == CallResult():
+
+@dataclass
+class _Evidence:
+    """Each kind gives a hint, or None if it shows nothing. No experiment is run until it is needed."""
+
+    name: str
+    function: Any
+    guide: Guide
+    own: AnswerGuide
+    arguments: Any
+    """Those of the failed call."""
+    outputs: Outputs
+    right: Outputs
+
+    def of_the_call(self) -> Hint | None:
+        if signature := errors.wrong_signature(self.function, self.own, self.arguments):
+            return Hint(signature)
+        if self._got is not None and not same(
+            _probe(self.function, [self.arguments])[0], self._got
+        ):
+            changing = "Called again with the same arguments, it gives something else."
+            return Hint(" ".join([changing, *self._remarks]))
+        if self._want is not None and _has_wrong_default(
+            self.function, self.own, self.arguments, self._want
+        ):
+            return Hint(
+                "It is right when every argument is given, so check the default in its `def` line."
+            )
+        return None
+
+    def of_a_repair(self) -> Hint | None:
+        steps = self.guide.given_functions + [
+            n for n in self.own.builds_on if len(self.guide.answers[n].parameters) == 1
+        ]
+        mistake, (cause, _) = self._mistake, self._error
+        repair = find_repair(
+            self.function,
+            self.own,
+            steps,
+            lambda each: bool(self._resembled(each)),
+            briefly=bool(mistake),
+        )
+        # Half a repair says less than a fact about the student's own code.
+        if not repair or (self._remarks and not repair.is_complete):
+            return None
+        is_single = len(repair.edits) == 1
+        is_telling = repair.is_complete and repair.edits[0].is_particular
+        if cause and is_single and (not is_telling or self._is_about_a_name):
+            return None
+        left = None if repair.is_complete else self._resembled(repair.outputs)
+        lines = [cause] * bool(cause and not is_single) + [_describe(repair, left)]
+        return Hint("\n".join(lines), mistake.id if mistake else None)
+
+    def of_a_resemblance(self) -> Hint | None:
+        if mistake := self._mistake:
+            return Hint(f"This looks like what comes out when {mistake.hint}", mistake.id)
+        return None
+
+    def observations(self) -> Hint:
+        cause, facts = self._error
+        patterns_seen = _across_inputs(self.own, self.outputs, self.right, self.arguments)
+        said = [
+            cause or next(self._in_the_result(), ""),
+            "" if cause or self._remarks else next(patterns_seen, ""),
+            "" if self._is_about_a_name else facts,
+            *self._remarks,
+        ]
+        return Hint(" ".join(filter(None, said)))
+
+    def _in_the_result(self) -> Iterator[str]:
+        got, outputs = self._got, self.outputs
+        if self._result == CallResult():
             yield errors.WHERE_NONE_COMES_FROM
         if got is not None and len(outputs) > 2 and all(same(each, got) for each in outputs):
             yield "It gives the same result whatever the input."
-        if got is not None and want is not None:
-            yield from patterns.in_one_result(got, want, reveal=True)
+        if got is not None and self._want is not None:
+            yield from patterns.in_one_result(got, self._want, reveal=True)
 
-    pattern = "" if cause or noticed else next(_across_inputs(own, outputs, right, arguments), "")
-    facts *= not raised or raised.kind not in _ABOUT_A_NAME
-    return Hint(" ".join(filter(None, [next(observations(), ""), pattern, facts, *noticed])))
+    def _resembled(self, outputs: Outputs) -> KnownMistake | None:
+        return _resembled(outputs, self.right, self.own.mistakes)
+
+    @cached_property
+    def _result(self) -> CallResult:
+        return call(self.function, self.arguments)
+
+    @cached_property
+    def _got(self) -> Numbers | None:
+        return _numbers([self._result.value])[0]
+
+    @cached_property
+    def _want(self) -> Numbers | None:
+        stored = pack(unpack(self.arguments), as_json=True)
+        return self.right[self.own.probes.index(stored)] if stored in self.own.probes else None
+
+    @cached_property
+    def _remarks(self) -> list[str]:
+        return remarks(self.function)
+
+    @cached_property
+    def _error(self) -> tuple[str, str]:
+        others = [name for name in self.guide.protected if name != self.name]
+        return errors.explain_error(self.function, self.arguments, others)
+
+    @property
+    def _is_about_a_name(self) -> bool:
+        return bool(self._result.raised and self._result.raised.kind in _ABOUT_A_NAME)
+
+    @cached_property
+    def _mistake(self) -> KnownMistake | None:
+        # An error that explains itself says more than a likeness among the calls that did not raise it.
+        return None if self._error[0] else self._resembled(self.outputs)
 
 
 def _describe(repair: Repair, left: KnownMistake | None) -> str:

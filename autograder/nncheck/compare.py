@@ -11,21 +11,31 @@ from nncheck.values.plain import Opaque
 
 RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-9
+WHERE_NONE_COMES_FROM = (
+    "None comes from a function that ends without `return`, or from a list's `append` or `insert`."
+)
 Numbers = NDArray[np.float64]
 
 
 class Failure(AssertionError):
     """A failed case, in words meant for the student."""
 
-    def __init__(self, cause: str, message: str, mistake: str | None = None) -> None:
+    def __init__(
+        self, cause: str, message: str, mistake: str | None = None, idea: str = ""
+    ) -> None:
         super().__init__(message)
         self.cause = cause
         self.mistake = mistake
+        self.idea = idea
 
     @classmethod
     def misspelt(cls, name: str, near: str) -> "Failure":
         advice = "The checks go by the exact name."
         return cls("unanswered", f"`{name}` has no answer, but there is a `{near}`. {advice}")
+
+    @classmethod
+    def is_none(cls, name: str) -> "Failure":
+        return cls("unanswered", f"`{name}` is None. {WHERE_NONE_COMES_FROM}")
 
     @classmethod
     def stopped(cls, names: list[str], how: str, *, timed_out: bool) -> "Failure":

@@ -93,6 +93,29 @@ LOOP = "def dense(a_in, W, b):\n    out = np.zeros(len(b))\n    for j in range(l
             "def softmax(Z):\n    return np.exp(Z) / np.exp(Z).sum()",
             ["more than one thing", "which axis", "inf or 0"],
         ),
+        (
+            "hw01",
+            LOOP.replace("np.zeros(len(b))", "np.array([0] * len(b))").format(
+                "out[j] = neuron(a_in, W[:, j], b[j])"
+            ),
+            ["for whole numbers"],
+        ),
+        (
+            "hw01",
+            "def neuron(x, w, b):\n    return g(x @ w + b)",
+            ["No function here is called `g`", "`sigmoid`"],
+        ),
+        (
+            "hw01",
+            "def predict(a, threshold=0.5):\n    if a >= threshold:\n        return 1\n    return 0",
+            ["needs one True or False"],
+        ),
+        ("hw03", "def softmax(Z):\n    return np.maximum(Z, axis=1)", ["fewer arguments"]),
+        (
+            "hw03",
+            "def forward_batch(X, layers):\n    for layer in layers:\n        W, b = layers\n        X = dense_batch(X, W, b)\n    return X",
+            ["`layers` is the variable"],
+        ),
     ],
 )
 def test_the_real_cause_is_named(grade, assignment, code, phrases):
@@ -100,6 +123,22 @@ def test_the_real_cause_is_named(grade, assignment, code, phrases):
     result = grade(worked(assignment, **{name: code}), assignment=assignment)
     [message] = [each.message for each in result.questions if each.cause]
     assert [phrase for phrase in phrases if phrase not in message] == [], message
+
+
+@pytest.mark.parametrize(
+    ("answers", "phrase"),
+    [
+        ({"xor_net": "xor_net = list(xnor_net).append(theta_not)"}, "`xor_net` is None."),
+        ({"xor_net": "xor_net = [np.array([1, 2, 3], [4, 5, 6])]"}, "brackets of its own"),
+        (
+            {"xnor_net": "xnor_net = [np.vstack([theta_and, theta_nand]), theta_or]"},
+            "unit 2 acts as NAND",
+        ),
+    ],
+)
+def test_the_real_cause_of_a_wrong_value(grade, answers, phrase):
+    result = grade(worked("hw02", **answers), assignment="hw02")
+    assert phrase in next(each.message for each in result.questions if each.cause)
 
 
 def test_experiments_leave_the_notebooks_data_alone(grade):

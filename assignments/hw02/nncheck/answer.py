@@ -78,7 +78,7 @@ class Answer:
         if problem:
             hint = self._hint(problem, packed, result, want)
             message = f"{self._name_call(arguments)} {problem.text}\n{hint.text}"
-            raise Failure(problem.cause, message.strip(), hint.mistake)
+            raise Failure(problem.cause, message.strip(), hint.mistake, hint.idea)
 
     def expect_no_loop(self, small: tuple[Any, ...], large: tuple[Any, ...], over: str) -> None:
         """Fail if the `large` arguments make more lines of Python run than the `small` ones."""

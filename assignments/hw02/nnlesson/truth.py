@@ -202,6 +202,19 @@ def _findings(
                             "corner of the table. The bias moves the border."
                         ),
                     )
+                was, now = (
+                    (
+                        _gate_like(_unit_tables(gate, each)[0][unit])
+                        for each in (thetas, [_STEEPER * t for t in changed])
+                    )
+                    if layer == 0 and thetas[1:]
+                    else (None, None)
+                )
+                if was and now and was != now:
+                    yield (
+                        None,
+                        f"Hidden unit {unit + 1} acts as {was}, and another gate is needed there.",
+                    )
                 direction = "low" if bias > theta[unit, 0] else "high"
                 yield (
                     "bias_is_off",

@@ -42,16 +42,18 @@ _PARTICULAR = [
     flow.unpacking,
     formulas.brackets,
 ]
-# Many an edit works only by putting a needless step out of action, so removals come before all.
+# Many an edit works only by putting a needless step out of action, so removals come early.
 _ALL = [
+    flow.containers,
     flow.needless,
     formulas.too_much,
-    *_PARTICULAR,
+    *(rule for rule in _PARTICULAR if rule is not flow.containers),
     positions.sizes,
     formulas.operators,
     calling.relatives,
     formulas.variables,
     formulas.too_little,
+    formulas.targets,
 ]
 
 
@@ -160,7 +162,8 @@ class _Search:
             is_a_step = passed > base[0] or (
                 is_known(outputs) and (passed == base[0] > 0 or ran > base[2])
             )
-            if edit.is_particular and is_a_step:
+            breaks = any(a is None and b is not None for a, b in zip(outputs, start, strict=True))
+            if edit.is_particular and is_a_step and not breaks:
                 return Repair([edit], outputs, False)
         return None
 

@@ -154,7 +154,13 @@ def explain(
         )
     score = 0.0 if question.all_or_nothing else round(verdict.earned, 4)
     return QuestionResult(
-        question.name, score, question.points, str(failure), _cause(failure), failure.mistake
+        question.name,
+        score,
+        question.points,
+        str(failure),
+        _cause(failure),
+        failure.mistake,
+        diagnosis=failure.idea,
     )
 
 
@@ -182,7 +188,7 @@ def _as_hidden(failure: Failure, test: Test, env: CaseNamespace) -> Failure:
     is_ours = not failure.__traceback__ or _passed_through_answer(failure)
     if env.calls and not is_fixed and not is_ours:
         return Failure(failure.cause, "In a hidden case: The result is not what was asked for.")
-    return Failure(failure.cause, f"In a hidden case: {message}", failure.mistake)
+    return Failure(failure.cause, f"In a hidden case: {message}", failure.mistake, failure.idea)
 
 
 def _passed_through_answer(error: Exception) -> bool:

@@ -56,15 +56,21 @@ class CaseNamespace(GraderNamespace):
         if found.error:
             cause = plain_cause(f"{found.error.kind}: {found.error.message}", found.error.line)
             message = f"The code that should define `{name}` raised {found.error}\n{cause}"
-            return Failure("raised", message.strip())
+            return Failure("raised", message.strip(), idea=cause)
         if near := found.lookalike:
             return Failure.misspelt(name, quote(near))
+        if found.kind == "none" and name not in self._run.loaded.untouched:
+            return Failure.is_none(name)
         return None
 
     def hint(self, name: str, arguments: Any) -> Hint:
         hint = self._run.hint(name, arguments, self._seconds)
         known = self.guide.answers[name].mistakes if name in self.guide.answers else []
-        return hint if any(each.id == hint.mistake for each in known) else Hint(hint.text)
+        return (
+            hint
+            if any(each.id == hint.mistake for each in known)
+            else Hint(hint.text, idea=hint.idea)
+        )
 
     def call(self, call: wire.Call) -> CallResult:
         if self._ahead and self._ahead[0][0] == call:

@@ -104,7 +104,7 @@ class NotebookRun:
         except Stopped:
             return Hint()
         text = "\n".join(quote(line, limits.HINT_CHARACTERS) for line in reply.text.split("\n"))
-        self._hints[name] = Hint(text, reply.mistake and quote(reply.mistake))
+        self._hints[name] = Hint(text, reply.mistake and quote(reply.mistake), quote(reply.idea))
         return self._hints[name]
 
     def trace(self, question: str, answers: list[str]) -> wire.Traced | None:

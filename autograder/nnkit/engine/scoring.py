@@ -99,7 +99,13 @@ class Scorer:
             review = Review(doubt[0], f"{question.name} {doubt[1]}")
             seen = f"{review.reason}.\nWhat the grader saw: {result.message}"
             return QuestionResult(
-                question.name, None, question.points, seen, code=result.code, review=review
+                question.name,
+                None,
+                question.points,
+                seen,
+                code=result.code,
+                review=review,
+                related_code=result.related_code,
             )
         return result
 
@@ -133,16 +139,19 @@ class Scorer:
         # A child that holds the reference's values could pass them off as its code.
         found = (self._as_written if run.aids.values else run.loaded).found
         code = "\n".join(dict.fromkeys(found[name].code for name in question.answers))
-        result = explain(question, tests, run, verdict)
+        related = "\n".join(dict.fromkeys(found[name].related_code for name in question.answers))
+        result = msgspec.structs.replace(
+            explain(question, tests, run, verdict), code=code, related_code=related.strip("\n")
+        )
         used = sorted(name for name in run.plan.aids if name in trial.calls.aids or name in code)
         if not used or result.cause == "unanswered":
-            return msgspec.structs.replace(result, code=code)
+            return result
         names = ", ".join(f"`{name}`" for name in used)
         note = f"This was tried with a right {names}, so that one mistake costs only once."
         if not self._unsound.intersection(used):
             note = f"This was tried with a {names} that gives an array. Yours is right too."
         return msgspec.structs.replace(
-            result, message=f"{result.message}\n{note}".strip(), aided_by=used, code=code
+            result, message=f"{result.message}\n{note}".strip(), aided_by=used
         )
 
     def _doubt(

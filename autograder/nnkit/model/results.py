@@ -62,6 +62,9 @@ class QuestionResult(msgspec.Struct, frozen=True):
     """The earlier answers that the reference supplied."""
     code: str = ""
     review: Review | None = None
+    diagnosis: str = ""
+    """The sentence of its hint that names the cause."""
+    related_code: str = ""
 
     @property
     def full_marks(self) -> bool:

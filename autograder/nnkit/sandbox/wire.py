@@ -14,6 +14,7 @@ from nnkit.model.protection import WallChoice
 
 HEADER = struct.Struct("!I")
 Text = Annotated[str, msgspec.Meta(max_length=limits.TEXT_CHARACTERS)]
+Code = Annotated[str, msgspec.Meta(max_length=limits.SHOWN_CODE_CHARACTERS)]
 
 
 class Garbled(Exception):
@@ -86,11 +87,13 @@ class Departed(Message, frozen=True):
 
 
 class Found(Message, frozen=True):
-    kind: Literal["missing", "blank", "function", "value"]
+    kind: Literal["missing", "blank", "none", "function", "value"]
     value: Any
-    code: Annotated[str, msgspec.Meta(max_length=limits.SHOWN_CODE_CHARACTERS)]
+    code: Code
     error: Raised | None
     lookalike: Text = ""
+    related_code: Code = ""
+    """The student's own helpers that it uses, or what stands in place of a missing answer."""
 
 
 class Loaded(Message, frozen=True):
@@ -111,6 +114,7 @@ class Traced(Message, frozen=True):
 class Hinted(Message, frozen=True):
     text: Annotated[str, msgspec.Meta(max_length=limits.HINT_CHARACTERS)]
     mistake: str | None
+    idea: Text
 
 
 class OutOfMemory(Message, frozen=True):

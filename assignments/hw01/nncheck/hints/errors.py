@@ -13,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from nncheck.compare import WHERE_NONE_COMES_FROM
 from nncheck.guide import AnswerGuide
+from nncheck.values.inspection import is_stub
 from nncheck.values.plain import unpack
 
-WHERE_NONE_COMES_FROM = (
-    "None comes from a function that ends without `return`, or from a list's `append` or `insert`."
-)
+_TOO_FEW = "`{}` is given fewer arguments than it needs. Look up what it does, and what it takes."
 # What the error must say, what its line must hold, and what the two then mean.
 _MEANINGS = [
     (
@@ -100,15 +100,11 @@ _MEANINGS = [
         "",
         "A function is used here as if it were a number. It has to be called, with round brackets.",
     ),
+    (r"(\w+)\(\) missing .*required", r"\(", _TOO_FEW),
     (
-        r"(\w+)\(\) missing .*required",
-        r"\(",
-        "`{}` is given fewer arguments than it needs. Look up what it takes, and in which order.",
-    ),
-    (
-        r"(\w+)\(\) takes .*positional arguments? but",
-        r"\(",
-        "`{}` is given more arguments than it takes. What belongs together needs brackets of its own.",
+        "Field elements must be|as a data type",
+        r"\b(array|zeros|ones|empty)(?=\()",
+        "`{used}` reads a second argument as a type. What belongs together needs brackets of its own.",
     ),
     (
         "values to unpack",
@@ -152,10 +148,10 @@ def explain_error(function: Any, arguments: Any, others: list[str]) -> tuple[str
     try:
         function(*positional, **keywords)
     except Exception as error:
-        own = []
+        own, is_elsewhere = [], False
         for frame, number in traceback.walk_tb(error.__traceback__):
             if frame.f_globals.get("__name__") == "__main__":
-                if frame.f_code.co_name in others:
+                if is_elsewhere := frame.f_code.co_name in others:
                     break
                 own.append(
                     (frame, linecache.getline(frame.f_code.co_filename, number or 0).strip())
@@ -166,7 +162,8 @@ def explain_error(function: Any, arguments: Any, others: list[str]) -> tuple[str
             facts = [
                 f"`{name}` {text}" for name, value in values.items() if (text := _describe(value))
             ]
-            cause = next(_causes(error, line, frame), "")
+            # The words of an error inside another function are about that one's line.
+            cause = "" if is_elsewhere else next(_causes(error, line, frame, others), "")
             return cause, f"On that line, {', '.join(facts[:5])}." if facts else ""
     return "", ""
 
@@ -192,7 +189,7 @@ def _describe(value: Any) -> str:
     return "is None" if value is None else ""
 
 
-def _causes(error: Exception, line: str, frame: FrameType) -> Iterator[str]:
+def _causes(error: Exception, line: str, frame: FrameType, others: list[str]) -> Iterator[str]:
     quoted = re.findall(r"'([^']+)'", str(error))
     if isinstance(error, UnboundLocalError) and quoted:
         if quoted[0] in frame.f_builtins or callable(frame.f_globals.get(quoted[0])):
@@ -207,9 +204,19 @@ def _causes(error: Exception, line: str, frame: FrameType) -> Iterator[str]:
         same_letters = [each for each in known if each.lower() == name.lower()]
         for near in same_letters or difflib.get_close_matches(name, known, 1, 0.75):
             yield f"There is no `{name}`, but there is a `{near}`. Spelling and capitals count."
+        if re.search(rf"\b{name}\(", line):
+            earlier = ", ".join(f"`{n}`" for n in others if _is_written(frame.f_globals.get(n)))
+            yield (
+                f"No function here is called `{name}`."
+                + f" This answer can build on {earlier}." * bool(earlier)
+            )
         own = ", ".join(f"`{each}`" for each in frame.f_locals if each.isidentifier())
         yield f"There is nothing called `{name}` here." + f" This function has {own}." * bool(own)
     yield from filter(None, [plain_cause(f"{type(error).__name__}: {error}", line)])
+
+
+def _is_written(value: Any) -> bool:
+    return callable(value) and not is_stub(value)
 
 
 def plain_cause(error: str, line: str) -> str:
@@ -229,6 +236,13 @@ def plain_cause(error: str, line: str) -> str:
             near := difflib.get_close_matches(name, dir(np.ndarray), 1)
         ):
             return f"An array has no `{name}`. Its nearest name is `{near[0]}`."
+    if counts := re.search(r"(\w+)\(\) takes .*?(\d+) positional arguments? but (\d+)", error):
+        if int(counts[3]) < int(counts[2]):
+            return _TOO_FEW.format(counts[1])
+        return (
+            f"`{counts[1]}` is given more arguments than it takes. If some belong together, they "
+            "need brackets of their own."
+        )
     for in_error, in_line, meaning in _MEANINGS:
         if (said := re.search(in_error, error)) and (used := re.search(in_line, line)):
             return meaning.format(*said.groups(), used=used[0])

@@ -38,6 +38,8 @@ def why_blank(name: str, namespace: Any, guide: Guide) -> Failure | None:
     if near := lookalike(name, vars(sys.modules["__main__"]), guide.protected, is_function):
         return Failure.misspelt(name, near)
     if _is_attempt(name, _last_cell_for(name, cells())):
+        if name in namespace and namespace[name] is None:
+            return Failure.is_none(name)
         advice = (
             f"The cell with `{name}` was run, but left it without a value. If it shows an error, "
             "fix that first."

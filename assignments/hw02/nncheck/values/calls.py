@@ -59,6 +59,8 @@ class Hint:
     text: str = ""
     mistake: str | None = None
     """The id of the catalogued mistake that it names."""
+    idea: str = ""
+    """The one sentence that names the cause, by which the class's report counts it."""
 
 
 class Remote(ABC):

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from nncheck.compare import Numbers, as_numbers, same
+from nncheck.compare import WHERE_NONE_COMES_FROM, Numbers, as_numbers, same
 from nncheck.guide import AnswerGuide, Guide, KnownMistake
 from nncheck.hints import errors, patterns
 from nncheck.hints.repair import Outputs, Repair, find_repair
@@ -76,18 +76,19 @@ class _Evidence:
 
     def of_the_call(self) -> Hint | None:
         if signature := errors.wrong_signature(self.function, self.own, self.arguments):
-            return Hint(signature)
+            return Hint(signature, idea=signature)
         if self._got is not None and not same(
             _probe(self.function, [self.arguments])[0], self._got
         ):
             changing = "Called again with the same arguments, it gives something else."
-            return Hint(" ".join([changing, *self._remarks]))
+            return Hint(" ".join([changing, *self._remarks]), idea=changing)
         if self._want is not None and _has_wrong_default(
             self.function, self.own, self.arguments, self._want
         ):
-            return Hint(
+            idea = (
                 "It is right when every argument is given, so check the default in its `def` line."
             )
+            return Hint(idea, idea=idea)
         return None
 
     def of_a_repair(self) -> Hint | None:
@@ -105,13 +106,17 @@ class _Evidence:
         # Half a repair says less than a fact about the student's own code.
         if not repair or (self._remarks and not repair.is_complete):
             return None
-        is_single = len(repair.edits) == 1
+        is_single = (
+            len({edit.line for edit in repair.edits}) == 1
+            if self._is_about_a_name
+            else len(repair.edits) == 1
+        )
         is_telling = repair.is_complete and repair.edits[0].is_particular
         if cause and is_single and (not is_telling or self._is_about_a_name):
             return None
         left = None if repair.is_complete else self._resembled(repair.outputs)
         lines = [cause] * bool(cause and not is_single) + [_describe(repair, left)]
-        return Hint("\n".join(lines), mistake.id if mistake else None)
+        return Hint("\n".join(lines), mistake.id if mistake else None, repair.edits[0].idea)
 
     def of_a_resemblance(self) -> Hint | None:
         if mistake := self._mistake:
@@ -127,12 +132,15 @@ class _Evidence:
             "" if self._is_about_a_name else facts,
             *self._remarks,
         ]
-        return Hint(" ".join(filter(None, said)))
+        return Hint(
+            " ".join(filter(None, said)),
+            idea=cause.rpartition("\n")[2] or next(iter(self._remarks), ""),
+        )
 
     def _in_the_result(self) -> Iterator[str]:
         got, outputs = self._got, self.outputs
         if self._result == CallResult():
-            yield errors.WHERE_NONE_COMES_FROM
+            yield WHERE_NONE_COMES_FROM
         if got is not None and len(outputs) > 2 and all(same(each, got) for each in outputs):
             yield "It gives the same result whatever the input."
         if got is not None and self._want is not None:
@@ -160,8 +168,19 @@ class _Evidence:
 
     @cached_property
     def _error(self) -> tuple[str, str]:
-        others = [name for name in self.guide.protected if name != self.name]
-        return errors.explain_error(self.function, self.arguments, others)
+        """The cause and the values. If the failed call raised nothing, another's cause will do."""
+        others = [*self.guide.given_functions, *self.own.builds_on]
+        if self._result.raised:
+            return errors.explain_error(self.function, self.arguments, others)
+        for probe, output in zip(self.own.probes, self.outputs, strict=True):
+            if output is None and (raised := call(self.function, probe).raised):
+                cause, _ = errors.explain_error(self.function, probe, others)
+                return (
+                    cause
+                    and f"On another input, this line raises an error:\n    {raised.line}\n{cause}",
+                    "",
+                )
+        return "", ""
 
     @property
     def _is_about_a_name(self) -> bool:

@@ -18,11 +18,13 @@ from nncheck.values.departures import Departure
 from nncheck.values.plain import pack, unpack
 from nnkit.model import limits
 from nnkit.sandbox import wire
-from nnkit.sandbox.inside import fakes
+from nnkit.sandbox.inside import fakes, related
 
 
 class Responder:
     _driver: Driver
+    _own: list[Statement]
+    """The statements that the student wrote."""
 
     def __init__(self, channel: socket.socket, guide: Guide, shell: Kernel | None) -> None:
         self._channel, self._guide, self._shell = channel, guide, shell
@@ -94,7 +96,9 @@ class Responder:
         self._is_experimenting = True
         hint = diagnose(name, self._driver.namespace.get(name), self._guide, arguments)
         self._is_experimenting = False
-        return wire.Hinted(hint.text[: limits.HINT_CHARACTERS], hint.mistake)
+        return wire.Hinted(
+            hint.text[: limits.HINT_CHARACTERS], hint.mistake, calls.quote(hint.idea)
+        )
 
     def _call_batch(self, batch: list[wire.Call]) -> wire.BatchReturned:
         deadline = time.process_time() + limits.BATCH_SECONDS
@@ -107,28 +111,38 @@ class Responder:
 
     def _describe(self, name: str, *, with_value: bool) -> wire.Found:
         value = self._driver.namespace.get(name)
-        kind: Literal["missing", "blank", "function", "value"]
+        kind: Literal["missing", "blank", "none", "function", "value"]
         if inspection.is_stub(value):
-            kind = "blank" if name in self._driver.namespace else "missing"
+            blank: Literal["blank", "none"] = "none" if value is None else "blank"
+            kind = blank if name in self._driver.namespace else "missing"
         else:
             kind = "function" if callable(value) else "value"
         source, near = self._driver.sources.get(name), ""
-        if kind in ("blank", "missing") and (answer := self._guide.answers.get(name)):
+        beside = []
+        if kind in ("function", "value"):
+            if source and not with_value:
+                beside = related.helpers(source, self._own, self._guide.protected)
+        elif answer := self._guide.answers.get(name):
             near = inspection.lookalike(
                 name, self._driver.namespace, self._guide.protected, bool(answer.parameters)
             )
+            beside = related.in_its_place(answer.question, near, self._driver.statements, self._own)
         return wire.Found(
             kind,
             calls.pack_or_name(value) if with_value and kind == "value" else None,
             source.text[: limits.SHOWN_CODE_CHARACTERS] if source else "",
             self._driver.errors.get(name),
             calls.quote(near),
+            "\n".join(each.text for each in beside if each is not source)[
+                : limits.SHOWN_CODE_CHARACTERS
+            ],
         )
 
     def _load(self, request: wire.Load) -> wire.Loaded:
         driver = self._driver = self._new_driver(request)
         fakes.listeners.append(driver.depart)
         own = {index for index, cell in enumerate(request.cells) if cell.own}
+        self._own = [each for each in driver.statements if each.position[0] in own]
         notes: dict[int, str] = {}
         names_may_be_missing = False
 
@@ -169,8 +183,10 @@ class Responder:
         # What follows is the grader's own work, which must not be charged to the last statement.
         self._send(wire.Running(None))
         found = {name: self._describe(name, with_value=False) for name in request.answers}
-        written = {n for each in driver.statements if each.position[0] in own for n in each.binds}
-        blank = [n for n in found if n not in written and found[n].kind in ("blank", "missing")]
+        written = {n for each in self._own for n in each.binds}
+        blank = [
+            n for n in found if n not in written and found[n].kind not in ("function", "value")
+        ]
         untouched = [] if any(each.may_define_anything for each in driver.statements) else blank
         return wire.Loaded(list(notes.values())[: limits.NOTES], found, untouched)
 

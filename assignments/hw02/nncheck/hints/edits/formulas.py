@@ -103,8 +103,14 @@ def operators(node: ast.AST, scope: Scope) -> Changes:
         yield f"{text_of(node.func)}(-({text_of(node.args[0])}))", "Check the sign in the exponent."
 
 
+def targets(node: ast.AST, scope: Scope) -> Changes:
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        idea = f"What is stored in `{node.id}` here does not reach the step that needs it."
+        yield from ((other, idea) for other in scope.variables if other != node.id)
+
+
 def variables(node: ast.AST, scope: Scope) -> Changes:
-    if isinstance(node, ast.Name):
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         for other in scope.variables:
             if node.id not in scope.variables:
                 yield (

@@ -15,9 +15,11 @@ from timing import BIN, median_seconds
 from nnkit.authoring.current_build import current_bundle
 from nnkit.authoring.mock_student import fill, solutions
 from nnkit.authoring.packing import zipped
+from nnkit.classroom.attempts import attempt_of
 from nnkit.classroom.credit import Credits
+from nnkit.classroom.grading import read_export
 from nnkit.classroom.intake import gather
-from nnkit.lms.registry import read_gradebook
+from nnkit.classroom.record import Entry, Record
 
 # A student's file, the export's heading, and the student's row in it.
 _FORMATS = {
@@ -70,9 +72,12 @@ def lms_readers(work: Path) -> Iterator[tuple[str, float]]:
             download.write_bytes(zipped(files))
             export.write_text("\n".join([heading, *(row.format(n=n) for n in ids)]))
             started = time.perf_counter()
-            gradebook = read_gradebook(export, "hw01", None)
-            known = {student.id for student in gradebook.students}
-            assert not Credits(gather([download], manifest, known, []), gradebook).absent
+            record = Record(work)
+            record.add(Entry(outline=manifest.outline))
+            record.add(Entry(export=(given := read_export(export, record))))
+            found = gather([download], manifest, set(given.gradebook.by_id), [])
+            record.add(Entry(attempts=[attempt_of(each, "") for each in found]))
+            assert not Credits(record, []).without_work
             yield f"read and match {size} from {lms}", time.perf_counter() - started
 
 

@@ -6,11 +6,11 @@ from hypothesis import HealthCheck, settings
 
 from helpers import ASSIGNMENTS, COURSE, as_bytes, nnkit, write, zip_of
 from nnkit.authoring.current_build import current_bundle
-from nnkit.classroom.grading import Request, grade_class
-from nnkit.classroom.output_folder import open_output_folder
+from nnkit.classroom.grading import Request
+from nnkit.classroom.late_rules import read_late_rule
 from nnkit.engine.pool import Pool
 from nnkit.reading.files import SubmittedFile
-from nnkit.reports.publish import publish
+from nnkit.reports.publish import update
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -54,21 +54,37 @@ def grade(pools, tmp_path):
 def run(pools, tmp_path):
     """Grades and publishes a download of hw01, into tmp_path/out."""
 
-    def run(files, gradebook=None, *, unpacked=False, adjustments=None, **options):
+    def run(
+        files,
+        gradebook=None,
+        *,
+        unpacked=False,
+        adjustments=None,
+        late=None,
+        beside=(),
+        out=None,
+        adjustments_file=None,
+        **options,
+    ):
         download = tmp_path / ("download" if unpacked else "download.zip")
         for name, content in files.items() if unpacked else ():
             write(download / name, content)
         request = Request(
-            [download if unpacked else write(download, zip_of(files))],
-            tmp_path / "out",
+            [
+                *([download if unpacked else write(download, zip_of(files))] if files else []),
+                *beside,
+            ],
+            out or tmp_path / "out",
             gradebook=gradebook and write(tmp_path / "export.csv", gradebook),
-            adjustments=adjustments and write(tmp_path / "adjustments.csv", adjustments),
+            adjustments=write(tmp_path / "adjustments.csv", adjustments)
+            if adjustments
+            else adjustments_file,
+            late=late and read_late_rule(write(tmp_path / "late.yml", late), "hw01", ASSIGNMENTS),
             **options,
         )
         pool, no_progress = pools("hw01"), contextlib.nullcontext(lambda: None)
-        with open_output_folder(request.out, "hw01", request.inputs) as folder:
-            outcome = grade_class(pool, request, folder, lambda _: no_progress)
-            publish(outcome, pool.bundle.manifest, folder, "")
+        outline = pool.bundle.manifest.outline
+        outcome, run.notices, _ = update(request, outline, pool, lambda _: no_progress)
         return outcome
 
     return run

@@ -46,6 +46,14 @@ BRIGHTSPACE = """OrgDefinedId,Username,Last Name,First Name,HW 1 Points Grade <N
 """
 
 
+def canvas_export(**grades):
+    rows = (
+        f"{name.title()},{n},A,{grades.get(name, '')}\n"
+        for n, name in enumerate(["ann", "bob", "cat"], 1)
+    )
+    return "Student,ID,Section,HW 1 (55)\nPoints Possible,,,10\n" + "".join(rows)
+
+
 def uploaded(tmp_path):
     return list(csv.reader(io.StringIO((tmp_path / "out/upload/gradebook.csv").read_text())))
 
@@ -55,9 +63,25 @@ def returned(tmp_path):
 
 
 def listed(outcome, kind):
-    return [
-        item.who for section in outcome.attention if section.kind == kind for item in section.items
-    ]
+    return [item.who for item in items(outcome, kind)]
+
+
+def details(outcome, kind):
+    return [item.detail for item in items(outcome, kind)]
+
+
+def items(outcome, kind):
+    sections = outcome.actions + outcome.information
+    return [item for section in sections if section.kind == kind for item in section.items]
+
+
+def to_do(outcome):
+    return [section.kind for section in outcome.actions]
+
+
+def sent(tmp_path):
+    """A Canvas upload's grades, by id."""
+    return {row[1]: row[3] for row in uploaded(tmp_path)[1:]}
 
 
 def wrong():
@@ -69,7 +93,7 @@ def canvas_files():
         "onestudent_1001_90001_hw1.ipynb": worked(),
         "onestudent_1001_90002_data_2_clean.csv": b"1,2",
         "otwöstudent_LATE_1002_90003_hw1-2.ipynb": wrong(),
-        "team_7_1003_90004_hw1.zip": zip_of({"hw1.ipynb": worked()}),
+        "threestudent_1003_90004_hw1.zip": zip_of({"hw1.ipynb": worked()}),
         "excusedstudent_1004_90005_hw1.ipynb": worked(),
         "brokenstudent_1006_text.html": b"<p>sorry</p>",
         "stranger_2000_90006_hw1.ipynb": worked(),

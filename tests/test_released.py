@@ -3,7 +3,19 @@
 import json
 import zipfile
 
-from helpers import ROOT, command, needs_wall, nnkit, read_csv, totals, unpack_released, write
+import pytest
+
+from helpers import (
+    ROOT,
+    command,
+    needs_wall,
+    nnkit,
+    read_csv,
+    totals,
+    unpack_released,
+    worked,
+    write,
+)
 from nnkit.authoring.mock_student import fill
 
 pytestmark = needs_wall
@@ -30,11 +42,60 @@ def test_an_output_folder_and_its_adjustments(tmp_path):
 def test_the_earlier_results_are_kept_as_they_were_written(tmp_path):
     out = unpack_released("term", tmp_path) / "graded"
     stored = (out / "results.jsonl").read_bytes()
-    write(tmp_path / "adjustments.csv", "student,change,score,reason\n1003,,80,Read by hand\n")
+    write(
+        tmp_path / "adjustments.csv",
+        "student,change,score,reason\n1003,,80,Read by hand\n1004,,55,Sent by email\n",
+    )
     again = ["grade", "hw01", "submissions.zip", "--gradebook", "export.csv", "--course", ROOT]
     shown = nnkit(*again, cwd=tmp_path).stdout
-    assert "from needs review to 80" in shown and "from 60 to 70" in shown and "had 50" in shown
+    assert (
+        "from needs review to 80" in shown and "from 60 to 70" in shown and "from 50 to 55" in shown
+    )
     assert (out / "results.previous.jsonl").read_bytes() == stored
+
+
+def grade_term(folder, *arguments):
+    return nnkit("grade", "hw01", *arguments, "--course", ROOT, cwd=folder).stdout
+
+
+@pytest.mark.parametrize("adjustments", ["kept", "deleted", "a stranger's"])
+def test_late_work_joins_a_folder_whose_download_is_gone(tmp_path, adjustments):
+    out = unpack_released("term", tmp_path) / "graded"
+    before = totals(out)
+    if adjustments != "kept":
+        (tmp_path / "adjustments.csv").unlink()
+    if adjustments == "a stranger's":
+        write(tmp_path / "adjustments.csv", "student,score,reason\n1001,0,Another course\n")
+    assert "No grade has changed" in grade_term(tmp_path)
+    assert totals(out) == before
+
+    write(tmp_path / "fourstudent_LATE_1004_90009_hw01.ipynb", worked())
+    export = (tmp_path / "export.csv").read_text()
+    write(
+        tmp_path / "export.csv",
+        export.replace("1001,A,", "1001,A,10").replace("1002,A,", "1002,A,6"),
+    )
+    shown = grade_term(
+        tmp_path, "fourstudent_LATE_1004_90009_hw01.ipynb", "--gradebook", "export.csv"
+    )
+    assert "the score 50 was decided before this was handed in, and this earns 100" in shown
+    assert totals(out)["twostudent_LATE_1002_90002_hw01.ipynb"] == "60"
+    assert read_csv(out / "upload/gradebook.csv") == []
+
+
+def test_an_absentees_score_is_reopened_by_the_very_first_run(tmp_path):
+    unpack_released("term", tmp_path)
+    late = write(tmp_path / "fourstudent_LATE_1004_90009_hw01.ipynb", worked())
+    shown = grade_term(
+        tmp_path,
+        "submissions.zip",
+        late,
+        "--gradebook",
+        "export.csv",
+        "--adjustments",
+        "adjustments.csv",
+    )
+    assert "New work reopens a decision (1)\n  Four, Student" in shown
 
 
 def test_submitted_notebooks(grade, tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import worked
-from lms_samples import CANVAS, canvas_files, listed, uploaded
+from lms_samples import CANVAS, canvas_files, details, listed, uploaded
 from nnkit.model.errors import KitError
 
 
@@ -16,8 +16,7 @@ def test_adjustments_apply_on_every_run(run, tmp_path):
     outcome = run(canvas_files(), CANVAS, adjustments=adjustments)
     expected = {"1001": "12.5", "1002": "8.44", "1003": "12.5", "1005": "5", "1006": "8.75"}
     assert {row[1]: row[3] for row in uploaded(tmp_path)[1:]} == expected
-    [changed] = [section for section in outcome.attention if section.kind == "changed"]
-    assert [item.detail for item in changed.items] == ["from needs review to 70", "from 70 to 67.5"]
+    assert details(outcome, "changed") == ["from needs review to 70", "from 70 to 67.5"]
     page = (tmp_path / "out/feedback/otwöstudent_LATE_1002_90003_hw1-2.html").read_text()
     assert "&lt;b&gt;Late" in page and "70 → 67.5" in page
 
@@ -32,7 +31,8 @@ def test_adjustments_apply_on_every_run(run, tmp_path):
         ("9999,-5,,Late", "line 2: '9999' matches nobody"),
         ("1001,-5,80,Both", "either a change or a score"),
         ("1001,five,,Late", "not clearly a number"),
-        ("1001,,900,Typo", "out of range"),
+        ("1001,,150,Typo", "out of range.*extra credit, give a change"),
+        ("1001,-900,,Typo", "out of range"),
         ("1001,,90,A\n1001,,80,B", "already has a replacement"),
         ("1005,-5,,Absent", "no score to change"),
     ],

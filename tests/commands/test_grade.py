@@ -112,12 +112,17 @@ def test_an_interrupted_run_leaves_nothing_behind(tmp_path, how, jobs):
         assert b"Traceback" not in grader.stderr.read()
     _, alive = psutil.wait_procs(family, timeout=5)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
-    assert snapshot(out) == before
+    # A killed run cannot clear its staging folder away, but the next one does.
+    assert before.items() <= snapshot(out).items()
+    assert all(
+        how == signal.SIGKILL and ".nnkit-staging" in each.parts
+        for each in snapshot(out).keys() - before
+    )
     assert how == signal.SIGKILL or not any((tmp_path / "temp").iterdir())
     for n in range(1, 40):
         write(folder / f"{n}.ipynb", blank()) if n < 3 else (folder / f"{n}.ipynb").unlink()
     nnkit("grade", "hw01", folder, "--out", out)
-    assert len(totals(out)) == 3
+    assert len(totals(out)) == 3 and not (out / ".nnkit-staging").exists()
 
 
 def test_a_busy_machine_and_any_jobs_give_the_same_results(tmp_path):

@@ -3,9 +3,10 @@
 import nbformat
 import pytest
 
-from helpers import write
-from lms_samples import CANVAS, canvas_files, listed, returned, uploaded
+from helpers import worked, write
+from lms_samples import CANVAS, canvas_export, canvas_files, listed, returned, sent, uploaded, wrong
 from nnkit.lms.registry import read_download, read_gradebook
+from nnkit.model.errors import KitError
 from nnkit.reading.files import SubmittedFile
 
 
@@ -61,3 +62,66 @@ def test_canvas_columns_in_another_order(tmp_path):
     export = "Section,hw01 (5),ID,Student\n,1.25E+01,,Points Possible\nA,,1001.0,Ann\n"
     gradebook = read_gradebook(write(tmp_path / "g.csv", export), "hw01", None)
     assert (gradebook.maximum, [each.id for each in gradebook.students]) == (12.5, ["1001"])
+
+
+def test_a_quizs_uploads(run, tmp_path):
+    export = 'Student,ID,Section,hw01 (5)\nPoints Possible,,,10\n"Alpha, Ada",1001,,\n"Beta, Bo 2",1002,,\n'
+    files = {
+        "alpha_ada1001_question_555_90001_hw01.ipynb": worked(),
+        "beta_bo_21002_question_555_90002_hw01.ipynb": wrong(),
+    }
+    run(files, export)
+    assert sent(tmp_path) == {"1001": "10", "1002": "7"}
+    assert not (tmp_path / "out/upload/feedback.zip").exists()
+
+
+@pytest.mark.parametrize("member", ["1", "2"])
+def test_one_member_of_a_group_that_is_graded_as_one_cannot_be_adjusted(run, tmp_path, member):
+    files = {"team_7_1_901_hw1.ipynb": worked()}
+    outcome = run(files, canvas_export())
+    assert (listed(outcome, "absent"), listed(outcome, "teammates")) == ([], ["Bob", "Cat"])
+    with pytest.raises(KitError, match="Each Student Individually"):
+        run({}, canvas_export(), adjustments=f"student,score,reason\n{member},0,Misconduct\n")
+    run(
+        {},
+        canvas_export(),
+        adjustments="student,change,reason\nteam_7_1_901_hw1.ipynb,-10,All of you\n",
+    )
+    assert sent(tmp_path) == {"1": "9"}
+
+
+def test_members_graded_individually_share_one_impersonal_file(run, tmp_path):
+    files = {"ann_1_901_hw1.ipynb": worked(), "bob_2_901_hw1.ipynb": worked()}
+    run(files, canvas_export(), adjustments="student,score,reason\n1,0,Misconduct\n")
+    [name] = returned(tmp_path).namelist()
+    assert sent(tmp_path) == {"1": "0", "2": "10"}
+    assert b"Misconduct" not in returned(tmp_path).read(name)
+
+
+@pytest.mark.parametrize(
+    ("ending", "start"),
+    [
+        ("pdf", b"%PDF-"),
+        ("py", b"# Feedback"),
+        ("html", b"<!doctype"),
+        ("zip", b"PK"),
+        ("ipynb.json", b'{"cells"'),
+        ("docx", None),
+    ],
+)
+def test_a_returned_file_is_what_its_name_says(run, tmp_path, ending, start):
+    name = f"ann_1_901_hw1.{ending}"
+    run(
+        {name: b"%PDF-1.7"},
+        canvas_export(),
+        adjustments="student,score,reason\n1,80,Read by hand\n",
+    )
+    assert (
+        returned(tmp_path).read(name).startswith(start)
+        if start
+        else "No feedback can go back" in run.notices[-1]
+    )
+
+
+def test_the_steps_warn_of_complete_incomplete_and_manual_posting(demo):
+    assert "Complete/Incomplete" in demo[1] and "Post grades" in demo[1]

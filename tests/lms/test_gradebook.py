@@ -6,7 +6,7 @@ import io
 import pytest
 
 from helpers import write
-from lms_samples import CANVAS, MOODLE, canvas_files
+from lms_samples import BLACKBOARD, CANVAS, MOODLE, canvas_files
 from nnkit.lms.registry import read_gradebook
 from nnkit.model.errors import KitError
 
@@ -43,6 +43,7 @@ def test_a_gradebook_as_excel_saves_it(tmp_path):
         (CANVAS.replace("1002", "1001"), None, "2 rows with the id"),
         (CANVAS.replace(",100", ",300"), None, "another course"),
         (MOODLE, None, "from Canvas, but the gradebook is from Moodle"),
+        (BLACKBOARD.replace("10 Score", "20 Percentage"), None, "Primary Display to Score"),
         ("name,grade\nAnn,1\n", None, "no header row"),
     ],
 )

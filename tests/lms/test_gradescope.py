@@ -35,3 +35,15 @@ def test_lateness_is_a_time(tmp_path):
     export = "Name,Email,Total Score,Max Points,Lateness (H:M:S)\nA,a@example.org,,10,26:00:05\nB,b@example.org,,10,00:00:00\n"
     students = read_gradebook(write(tmp_path / "g.csv", export), "hw01", None).students
     assert [each.lateness for each in students] == [Lateness("26:00:05", 93605), None]
+
+
+def test_a_courses_export(tmp_path):
+    details = "{0},{0} - Max Points,{0} - Submission Time,{0} - Lateness (H:M:S)"
+    export = (
+        f"First Name,Last Name,SID,Email,{details.format('HW 10')},{details.format('HW 1')},Total Lateness (H:M:S)\n"
+        "A,B,7,a@example.org,1,5,,00:00:00,8,20.0,2026-02-03 14:05:09 -0800,02:05:09,02:05:09\n"
+    )
+    gradebook = read_gradebook(write(tmp_path / "g.csv", export), "hw01", None)
+    [student] = gradebook.students
+    assert (gradebook.column_name, gradebook.maximum) == ("HW 1", 20)
+    assert (student.submitted, student.lateness.seconds) == ("2026-02-03 14:05:09 -0800", 7509)

@@ -20,11 +20,8 @@ def test_a_plain_folder_matches_by_id_or_whole_name(run, tmp_path):
         "1002": "8.75",
         "1003": "12.5",
     }
-    assert listed(outcome, "unmatched") == [
-        "hw01 (7).ipynb",
-        "hw01_sfive.ipynb",
-        "sfive.ipynb",
-    ]
+    assert listed(outcome, "unmatched") == ["hw01 (7).ipynb"]
+    assert listed(outcome, "review") == ["Absent, Student"]
 
 
 def test_a_number_that_happens_to_be_a_canvas_id_credits_nobody(run, tmp_path):
@@ -37,5 +34,9 @@ def test_a_number_that_happens_to_be_a_canvas_id_credits_nobody(run, tmp_path):
     run(files | {"zed_hw01_1005.ipynb": worked(), "hw01-7.ipynb": worked()}, CANVAS, unpacked=True)
     assert [row[1] for row in uploaded(tmp_path)[1:]] == ["1001", "1003", "1002"]
     index = "submission_1:\n  :submitters:\n  - :sid: '1005'\n  - :sid: '007'\n"
-    run({"submission_metadata.yml": index.encode(), "submission_1/a.ipynb": worked()}, CANVAS)
+    run(
+        {"submission_metadata.yml": index.encode(), "submission_1/a.ipynb": worked()},
+        CANVAS,
+        fresh=True,
+    )
     assert [row[1] for row in uploaded(tmp_path)[1:]] == ["1001"]

@@ -53,7 +53,10 @@ def made_up_class(manifest: Manifest, handout: bytes, variants: list[Variant]) -
             download[
                 f"madeupstudent{number:02}{late}_{user}_{9000 + 2 * number + attachment}_{name}"
             ] = data
-    adjustments = [["student", "change", "score", "reason"], ["1017", "-10%", "", "One day late"]]
+    adjustments = [
+        ["student", "change", "score", "reason"],
+        ["1005", "+2", "", "Found a slip in the handout"],
+    ]
     return {
         "submissions.zip": zipped(download),
         "gradebook.csv": write_csv(roster),

@@ -1,1 +1,1 @@
-"""From a class's downloads, gradebook and adjustments to each student's grade."""
+"""An assignment's record for the term: what came in, what people decided, and the grades that follow."""

@@ -1,15 +1,15 @@
 """From the paths on the command line to a list of submissions."""
 
 import contextlib
-import os
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
+from nnkit.lms import plain_folder
 from nnkit.lms.registry import read_download
-from nnkit.lms.submission import Person, Submission, main_file
+from nnkit.lms.submission import Submission, main_file
 from nnkit.model.assignment import Manifest
 from nnkit.model.errors import NeedsReview, NoWork
-from nnkit.model.results import Review
 from nnkit.reading.files import (
     CHECKPOINTS,
     SubmittedFile,
@@ -19,8 +19,6 @@ from nnkit.reading.files import (
     printable,
 )
 from nnkit.reading.work import find_work
-
-_EXTENSIONS = (".ipynb", ".zip", ".py", ".json", ".txt", ".md", ".pdf", ".html")
 
 
 def gather(
@@ -35,10 +33,11 @@ def gather(
         _find_upload_with_work(each, manifest)
     repeated = Counter(each.file for _, each in found)
     for path, each in found:
-        if repeated[each.file] > 1:
-            whole = path if path.name == each.file else path / each.file
-            each.file = printable(whole.as_posix())
         each.key = each.key or each.file
+        whole = path / each.file if path.is_dir() or printable(path.name) != each.file else path
+        each.path = "" if each.lms else printable(str(whole.resolve()))
+        if repeated[each.file] > 1:
+            each.file = printable(whole.as_posix())
     return sorted((each for _, each in found), key=lambda each: each.file)
 
 
@@ -48,13 +47,6 @@ def _read_path(
     def as_download(files: list[SubmittedFile]) -> list[Submission] | None:
         return read_download([s for s in files if CHECKPOINTS not in s.name], roster_ids)
 
-    if not os.path.exists(path):
-        shown = printable(str(path))
-        return [
-            Submission(
-                shown, [], [Person()], refusal=Review("unreadable", f"{shown} does not exist")
-            )
-        ]
     if path.is_dir():
         folder = path.resolve()
         skipped = tuple(
@@ -93,18 +85,32 @@ def _plain_folder(
 
 
 def _plain(name: str, files: list[SubmittedFile]) -> Submission:
-    stem = name
-    while Path(stem).suffix.lower() in _EXTENSIONS:
-        stem = Path(stem).stem
-    return Submission(name, files, [Person(stem)])
+    return Submission(name, files, [plain_folder.person(name)], key=name)
+
+
+def named_only(names: list[str], roster_ids: set[str]) -> list[Submission]:
+    """For results that came without their files: what each name alone says."""
+    files = [SubmittedFile(name, Path(name)) for name in names]
+    download = {
+        file.name: each for each in read_download(files, roster_ids) or [] for file in each.files
+    }
+    # An LMS's reader keeps only the latest of a student's uploads, so the others are read alone.
+    return [
+        replace(found, file=file.name, files=[])
+        for file in files
+        for found in (download and read_download([file], roster_ids))
+        or [download.get(file.name) or _plain(file.name, [])]
+    ]
 
 
 def _find_upload_with_work(submission: Submission, manifest: Manifest) -> None:
-    for position, upload in enumerate([submission.files, *submission.earlier]):
-        if not submission.earlier or _holds_work(upload, manifest):
-            if position:
-                submission.files, submission.file = upload, main_file(upload).name
-                submission.notes.append("A later upload held no notebook, so this one was graded.")
+    if not submission.earlier or _holds_work(submission.files, manifest):
+        return
+    for upload in submission.earlier:
+        if _holds_work(upload.files, manifest):
+            submission.files, submission.file = upload.files, main_file(upload.files).name
+            submission.submitted = upload.submitted
+            submission.notes.append("A later upload held no notebook, so this one was graded.")
             return
 
 

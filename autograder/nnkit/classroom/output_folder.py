@@ -6,12 +6,16 @@ import shutil
 import signal
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
+from threading import current_thread, main_thread
 from typing import Literal
 
 import filelock
 import msgspec
 
 from nnkit.classroom import results_file
+from nnkit.classroom.decisions import Decision, append_decisions, read_decisions
+from nnkit.classroom.first_format import migrate
+from nnkit.classroom.record import WORK, Record
 from nnkit.model.errors import KitError
 from nnkit.model.results import Result
 
@@ -28,11 +32,11 @@ _MAIN_FILES = [RESULTS, FINAL_GRADES, REPORT, GRADEBOOK, FEEDBACK_ZIP]
 
 
 class _Ledger(msgspec.Struct, kw_only=True):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     assignment: str
     files: list[str] = []
     adjustments: str | None = None
-    """The file that was last given, relative to the output folder."""
+    """In format 1, the file that was last given, relative to the output folder."""
 
 
 @contextlib.contextmanager
@@ -52,6 +56,7 @@ def open_output_folder(path: Path, assignment: str, inputs: list[Path]) -> Itera
     try:
         yield OutputFolder(path, assignment, inputs)
     finally:
+        shutil.rmtree(path / _STAGING, ignore_errors=True)
         # A run that was refused leaves nothing behind.
         if is_new and os.listdir(path) == [_LOCK]:
             shutil.rmtree(path, ignore_errors=True)
@@ -78,41 +83,62 @@ class OutputFolder:
                     f"{given} is an input, but this run would write over it. Choose another --out."
                 )
         self.earlier_file = (path / RESULTS).read_bytes() if (path / RESULTS).exists() else b""
-        self.earlier = self._read_results()
+        self.earlier = self._read_results(RESULTS)
+        self.record = Record(path)
+        self.new_decisions: list[Decision] = []
+        self.new_copies = path / _STAGING / "work"
+        shutil.rmtree(path / _STAGING, ignore_errors=True)
+        self.new_copies.mkdir(parents=True)
+        if self._ledger.format == 1 and self.record.is_new:
+            adjustments = path / self._ledger.adjustments if self._ledger.adjustments else None
+            previous = (
+                self._read_results(PREVIOUS_RESULTS) if PREVIOUS_RESULTS in self._ours else []
+            )
+            self.new_decisions = migrate(self.record, self.earlier, previous, adjustments)
 
-    @property
-    def remembered_adjustments(self) -> Path | None:
-        return self.path / self._ledger.adjustments if self._ledger.adjustments else None
+    def decisions(self) -> list[Decision]:
+        """Read afresh each time, since people go on deciding while a class is graded."""
+        return read_decisions(self.path) + self.new_decisions
 
     def is_free(self, name: str) -> bool:
         return name in self._ours or not os.path.lexists(self.path / name)
 
-    def write(self, files: Iterable[tuple[str, bytes]], adjustments: Path | None) -> None:
+    def write(self, files: Iterable[tuple[str, bytes]]) -> None:
+        """Saves what is new in the record too."""
         staging = self.path / _STAGING
-        shutil.rmtree(staging, ignore_errors=True)
-        staging.mkdir(parents=True)
-        try:
-            names: list[str] = []
-            for name, data in files:
-                (staging / str(len(names))).write_bytes(data)
-                names.append(name)
-            self._refuse_foreign(names)
-            if adjustments:
-                self._ledger.adjustments = os.path.relpath(
-                    adjustments.resolve(), self.path.resolve()
-                )
-            with _uninterrupted():
-                # Listed before they are moved, so that a run killed here still knows them as its own.
-                self._write_ledger(self._ours.union(names))
-                for folder in {(self.path / name).parent for name in names}:
-                    folder.mkdir(exist_ok=True)
-                for position, name in enumerate(names):
-                    (staging / str(position)).replace(self.path / name)
-                for name in self._ours.difference(names, [PREVIOUS_RESULTS]):
-                    (self.path / name).unlink(missing_ok=True)
-                self._write_ledger({*names, *self._ours.intersection([PREVIOUS_RESULTS])})
-        finally:
-            shutil.rmtree(staging)
+        names: list[str] = []
+        changed: dict[str, Path] = {}
+        for name, data in files:
+            names.append(name)
+            if not self._holds(name, data):
+                changed[name] = staging / str(len(names))
+                changed[name].write_bytes(data)
+        self._refuse_foreign(list(changed))
+        with _uninterrupted():
+            self._save_record()
+            # Listed before they are moved, so that a run killed here still knows them as its own.
+            self._write_ledger(self._ours.union(names))
+            for folder in {(self.path / name).parent for name in changed}:
+                folder.mkdir(exist_ok=True)
+            for name, path in changed.items():
+                path.replace(self.path / name)
+            for name in self._ours.difference(names, [PREVIOUS_RESULTS]):
+                (self.path / name).unlink(missing_ok=True)
+            self._write_ledger({*names, *self._ours.intersection([PREVIOUS_RESULTS])})
+
+    def _holds(self, name: str, data: bytes) -> bool:
+        """A file that has not changed is left alone, so that a shared drive does not send it again."""
+        with contextlib.suppress(OSError):
+            return name in self._ours and (self.path / name).read_bytes() == data
+        return False
+
+    def _save_record(self) -> None:
+        """In this order, a run that is killed half way leaves nothing that the next one misreads."""
+        (self.path / WORK).mkdir(parents=True, exist_ok=True)
+        for copy in self.new_copies.iterdir():
+            copy.replace(self.path / WORK / copy.name)
+        append_decisions(self.path, self.new_decisions)
+        self.record.save(self.path / _STAGING)
 
     def _refuse_foreign(self, names: list[str]) -> None:
         for name in names:
@@ -136,26 +162,27 @@ class OutputFolder:
         return ledger
 
     def _write_ledger(self, names: set[str]) -> None:
-        self._ledger.files = sorted(names)
+        self._ledger = _Ledger(assignment=self._ledger.assignment, files=sorted(names))
         partial = self.path / _STAGING / _LEDGER
         partial.write_bytes(msgspec.json.encode(self._ledger))
         partial.replace(self.path / _LEDGER)
 
-    def _read_results(self) -> list[Result]:
+    def _read_results(self, name: str) -> list[Result]:
         try:
-            return results_file.decode(self.earlier_file)
+            return results_file.decode((self.path / name).read_bytes())
+        except FileNotFoundError:
+            return []
         except (msgspec.DecodeError, ValueError) as error:
             raise KitError(
-                f"{self.path / RESULTS} is damaged or from a newer nnkit. Move it, or choose another --out."
+                f"{self.path / name} is damaged or from a newer nnkit. Move it, or choose another --out."
             ) from error
 
 
 @contextlib.contextmanager
 def _uninterrupted() -> Iterator[None]:
     """Moving the files takes a moment. Stopping in the middle would mix two runs' files."""
-    handlers = {
-        each: signal.signal(each, signal.SIG_IGN) for each in (signal.SIGINT, signal.SIGTERM)
-    }
+    stops = (signal.SIGINT, signal.SIGTERM) if current_thread() is main_thread() else ()
+    handlers = {each: signal.signal(each, signal.SIG_IGN) for each in stops}
     try:
         yield
     finally:

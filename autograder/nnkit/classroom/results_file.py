@@ -20,6 +20,7 @@ def encode(results: list[Result]) -> bytes:
     for result in results:
         line = _Line(status=result.status, late=result.lateness.stated if result.lateness else "")
         lines.append(msgspec.structs.asdict(line) | msgspec.structs.asdict(result))
+        del lines[-1]["copies"]
     return msgspec.json.Encoder().encode_lines(lines)
 
 

@@ -1,5 +1,6 @@
 """`nnkit demo`."""
 
+import time
 from pathlib import Path
 
 import click
@@ -25,6 +26,7 @@ def demo(out: Path, course_folder: Path | None) -> None:
     from nnkit.authoring.packing import temporary_bundle, write_folder
     from nnkit.catalogue import read_catalogue
     from nnkit.classroom.grading import Request
+    from nnkit.engine.pool import Pool, available_cores
 
     course = announced_course(course_folder)
     name, canvas = course.assignments[0], out / "made-up-class"
@@ -41,5 +43,8 @@ def demo(out: Path, course_folder: Path | None) -> None:
             f"--adjustments {adjustments} --out {out}\n"
         )
         # These notebooks are the course's own code, so they may run where there is no wall.
-        request = Request([download], out, gradebook, None, adjustments)
-        grade_and_publish(bundle, request, "if available", label=mock_class.LABEL)
+        with Pool(bundle, "if available", available_cores()) as pool:
+            request = Request([download], out, gradebook, None, adjustments)
+            grade_and_publish(
+                request, bundle.manifest.outline, pool, time.monotonic(), mock_class.LABEL
+            )

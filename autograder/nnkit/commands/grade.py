@@ -1,36 +1,54 @@
 """`nnkit grade`."""
 
+import contextlib
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from nnkit.commands.options import PATH, announced_course, course_option
+from nnkit.commands.options import PATH, announced_course, author_option, course_option
 from nnkit.model.errors import KitError
 from nnkit.model.protection import WallChoice
 
 if TYPE_CHECKING:
+    from nnkit.authoring.course import Course
+    from nnkit.classroom.from_otter import OtterScores
     from nnkit.classroom.grading import Request
-    from nnkit.model.assignment import Bundle
+    from nnkit.engine.pool import Pool
+    from nnkit.model.assignment import Outline
 
 
 @click.command()
-@click.argument("assignment")
-@click.argument("paths", nargs=-1, required=True, type=PATH)
+@click.argument("assignment", required=False)
+@click.argument("paths", nargs=-1, type=PATH)
 @click.option(
     "--out",
     type=PATH,
     default="graded",
     metavar="DIR",
     show_default=True,
-    help="Where the results go.",
+    help="The assignment's record, which each run adds to.",
 )
 @click.option("--gradebook", type=PATH, metavar="FILE", help="Your LMS's gradebook export.")
 @click.option("--column", metavar="TEXT", help="The gradebook column, if its name does not say.")
 @click.option(
-    "--adjustments", type=PATH, metavar="FILE", help="A CSV of student,change,score,reason."
+    "--adjustments",
+    type=PATH,
+    metavar="FILE",
+    help="A CSV of decisions, such as student,change,score,reason.",
 )
+@click.option(
+    "--from-otter",
+    type=PATH,
+    metavar="FILE",
+    help="Take the scores in Otter's final_grades.csv, and run nothing.",
+)
+@click.option("--fresh", is_flag=True, help="Start the record again. Decisions are kept.")
+@click.option(
+    "--all-feedback", is_flag=True, help="Upload everyone's feedback, not only what is new."
+)
+@author_option
 @click.option(
     "--jobs",
     type=click.IntRange(min=1),
@@ -40,47 +58,98 @@ if TYPE_CHECKING:
 @click.option("--no-sandbox", is_flag=True, help="Run the notebooks unconfined, with your rights.")
 @course_option
 def grade(
-    assignment: str,
+    assignment: str | None,
     paths: tuple[Path, ...],
     out: Path,
     gradebook: Path | None,
     column: str | None,
     adjustments: Path | None,
+    from_otter: Path | None,
+    fresh: bool,
+    all_feedback: bool,
+    author: str,
     jobs: int | None,
     no_sandbox: bool,
     course_folder: Path | None,
 ) -> None:
-    """Grade notebooks, zips, folders or an LMS's download."""
-    from nnkit.authoring.current_build import current_bundle
-    from nnkit.classroom.grading import Request
+    """Add notebooks, zips, folders or an LMS's download to the record, and publish its grades.
 
-    if column and not gradebook:
-        raise KitError("--column needs --gradebook.")
-    course = announced_course(course_folder)
-    course.choose((assignment,))
+    With no PATHS, it applies new adjustments or a new export to what the record has.
+    """
+    from nnkit.authoring.current_build import current_bundle
+    from nnkit.engine.pool import Pool, available_cores
+
+    if (column or all_feedback) and not gradebook:
+        raise KitError(f"{'--column' if column else '--all-feedback'} needs --gradebook.")
+    if from_otter and paths:
+        raise KitError("--from-otter runs nothing, so it takes no submissions.")
+    if not assignment and not from_otter:
+        raise click.UsageError("Missing argument 'ASSIGNMENT'.")
+    course, started = announced_course(course_folder), time.monotonic()
     for path in paths:
         # A course's code is trusted, so it must never be something that a student handed in.
         if course.root.is_relative_to(path.resolve()) and not course.is_packaged:
             raise KitError(f"{path} holds the course itself. Name the folder of submissions.")
-    request = Request(list(paths), out, gradebook, column, adjustments)
-    with current_bundle(course, assignment) as bundle:
-        grade_and_publish(bundle, request, "off" if no_sandbox else "required", jobs)
+    with contextlib.ExitStack() as stack:
+        pool = scores = None
+        if from_otter:
+            from nnkit.classroom.from_otter import read_otter_scores
+
+            scores = read_otter_scores(from_otter)
+            outline = _outline_for(scores, assignment, course)
+        else:
+            [name] = course.choose((assignment or "",))
+            bundle = stack.enter_context(current_bundle(course, name))
+            wall: WallChoice = "off" if no_sandbox else "required"
+            pool = stack.enter_context(Pool(bundle, wall, jobs or available_cores()))
+            outline = bundle.manifest.outline
+            if paths:
+                # The first worker warms up while the rest is imported and read.
+                pool.warm_up()
+        from nnkit.classroom.grading import Request
+        from nnkit.classroom.late_rules import LATE_FILE, read_late_rule
+
+        rules = Path(LATE_FILE) if course.is_packaged else course.root / LATE_FILE
+        late = read_late_rule(rules, outline.name, course.assignments) if rules.exists() else None
+        request = Request(
+            list(paths),
+            out,
+            gradebook,
+            column,
+            adjustments,
+            late,
+            scores,
+            fresh,
+            all_feedback,
+            author,
+        )
+        grade_and_publish(request, outline, pool, started)
 
 
 def grade_and_publish(
-    bundle: "Bundle", request: "Request", wall: WallChoice, jobs: int | None = None, label: str = ""
+    request: "Request", outline: "Outline", pool: "Pool | None", started: float, label: str = ""
 ) -> None:
-    from nnkit.engine.pool import Pool, available_cores
+    from nnkit.reports import terminal
+    from nnkit.reports.publish import update
 
-    started = time.monotonic()
-    # The first worker warms up while the rest is imported and read.
-    with Pool(bundle, wall, jobs or available_cores()) as pool:
-        from nnkit.classroom.grading import grade_class
-        from nnkit.classroom.output_folder import open_output_folder
-        from nnkit.reports import terminal
-        from nnkit.reports.publish import publish
+    outcome, notices, uploads = update(request, outline, pool, terminal.progress_bar, label)
+    terminal.show_outcome(outcome, notices, uploads, request.out, time.monotonic() - started)
 
-        with open_output_folder(request.out, bundle.manifest.name, request.inputs) as folder:
-            outcome = grade_class(pool, request, folder, terminal.progress_bar)
-            uploads = publish(outcome, bundle.manifest, folder, label)
-    terminal.show_outcome(outcome, uploads, request.out, time.monotonic() - started)
+
+def _outline_for(scores: "OtterScores", assignment: str | None, course: "Course") -> "Outline":
+    """The course's own assignment may have written questions, which Otter's file leaves out."""
+    from nnkit.authoring.current_build import current_bundle
+    from nnkit.model.assignment import Outline
+
+    for name in [assignment] if assignment else course.assignments:
+        if name not in course.assignments:
+            break
+        master = course.master(name).read_text(encoding="utf-8-sig", errors="replace")
+        if assignment or all(question in master for question in scores.questions):
+            with current_bundle(course, name) as bundle:
+                if assignment or {each.name for each in bundle.manifest.questions} == set(
+                    scores.questions
+                ):
+                    return bundle.manifest.outline
+    name = assignment or scores.likely_name
+    return Outline(name, name, scores.worth)

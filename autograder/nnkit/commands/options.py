@@ -1,5 +1,6 @@
 """What the subcommands' options share."""
 
+import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,20 @@ course_option = click.option(
     metavar="DIR",
     help="The course's folder. By default the one that you are in, or else the kit's own.",
 )
+author_option = click.option(
+    "--as",
+    "author",
+    metavar="NAME",
+    default=lambda: _login_name(),
+    help="Whose decisions these are. By default, your login name.",
+)
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "instructor"
 
 
 def announced_course(folder: Path | None) -> "Course":

@@ -5,6 +5,8 @@ import os
 import sys
 from typing import Literal
 
+import msgspec
+
 from nncheck.guide import GUIDE_FILE, read_guide
 from nncheck.values.calls import quote
 from nnkit.engine import doubts
@@ -16,7 +18,7 @@ from nnkit.engine.program import Program, cells_to_run
 from nnkit.engine.scoring import Scorer
 from nnkit.model.assignment import Bundle
 from nnkit.model.cell import Cell
-from nnkit.model.errors import KitError, NeedsReview
+from nnkit.model.errors import KitError, NeedsReview, RivalCopy
 from nnkit.model.protection import WallChoice
 from nnkit.model.results import Result, Review, grader_fault
 from nnkit.reading.files import SubmittedFile
@@ -45,6 +47,7 @@ class Engine:
 
     def grade(self, files: list[SubmittedFile], *, public_only: bool = False) -> Result:
         """With `public_only`, the notebook meets no hidden input and no reference answer."""
+        copies: list[Result] = []
         try:
             work = find_work(files, self.manifest)
             return choose(
@@ -53,7 +56,7 @@ class Engine:
                 show_scores=not public_only,
             )
         except NeedsReview as doubt:
-            review = doubt.review
+            review, copies = doubt.review, doubt.copies if isinstance(doubt, RivalCopy) else []
         except Abandoned as doubt:
             review = Review("over_limit", str(doubt))
         except KitError:
@@ -61,7 +64,8 @@ class Engine:
         except Exception as fault:
             self.close()
             review = grader_fault(f"{type(fault).__name__}: {quote(str(fault))}")
-        return self.manifest.needs_review(Review(review.kind, quote(review.reason, 600)))
+        withheld = self.manifest.needs_review(Review(review.kind, quote(review.reason, 600)))
+        return msgspec.structs.replace(withheld, copies=copies)
 
     def run_course_code(
         self, sources: list[str], faithful: bool, clock: Clock | None = None

@@ -42,15 +42,17 @@ def available_cores() -> int:
 
 class Pool:
     def __init__(self, bundle: Bundle, wall: WallChoice, jobs: int = 1) -> None:
-        if not hasattr(os, "fork"):
-            raise KitError("nnkit cannot run notebooks on Windows. Use WSL 2, or `otter grade`.")
-        self.bundle, self._wall, self._jobs = bundle, wall, jobs
+        self.bundle, self.wall, self._jobs = bundle, wall, jobs
         self._context = multiprocessing.get_context("spawn")
         # Workers end when this closes, which it does even if the caller is killed.
         self._their_end, self._lifeline = self._context.Pipe(duplex=False)
         self._workers: list[ProcessPoolExecutor] = []
         self._idle: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()
-        self._idle.put(self._new_worker())
+
+    def warm_up(self) -> None:
+        """Starts the first worker, which otherwise waits until there is work."""
+        if not self._workers:
+            self._idle.put(self._new_worker())
 
     def __enter__(self) -> "Pool":
         return self
@@ -63,6 +65,7 @@ class Pool:
 
     def run(self, task: Callable[..., T], *arguments: Any) -> T:
         """`task(engine, *arguments)`, in a worker."""
+        self.warm_up()
         worker = self._idle.get()
         try:
             return worker.submit(_with_engine, task, *arguments).result()
@@ -103,7 +106,9 @@ class Pool:
 
     def _new_worker(self) -> ProcessPoolExecutor:
         """An executor to each process, since a death fails everything that its executor holds."""
-        arguments = (self.bundle.folder, self._wall, self._their_end)
+        if not hasattr(os, "fork"):
+            raise KitError("nnkit cannot run notebooks on Windows. Use WSL 2, or `otter grade`.")
+        arguments = (self.bundle.folder, self.wall, self._their_end)
         worker = ProcessPoolExecutor(1, self._context, _start, arguments)
         self._workers.append(worker)
         # The process inherits this mask, so Ctrl-C cannot catch it half started.

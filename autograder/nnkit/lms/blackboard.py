@@ -17,11 +17,12 @@ from nnkit.lms.roster import Roster
 from nnkit.lms.submission import Person, Submission, basename, main_file, recognise
 from nnkit.lms.tables import Table, write_csv
 from nnkit.lms.upload import rows_with_grades
-from nnkit.model.errors import NeedsReview
+from nnkit.model.errors import KitError, NeedsReview
 from nnkit.model.results import Review
 from nnkit.reading.files import SubmittedFile
 
 _COLUMN = re.compile(r"(?P<title>.*?)\s*\[(?P<details>[^\[\]]*)\]\s*\|\d+")
+_NOT_POINTS = re.compile(r"(?i)\b(?:p(?:er|ro|our|or)[cz]ent|letter|complete|text)[\w/]*")
 _NAME = re.compile(r"(?P<who>.+?_.+?)_[^\W\d_]+_(?P<when>\d{4}(?:-\d\d){5})(?P<file>_.+|\.txt)")
 
 
@@ -56,8 +57,11 @@ class Blackboard(Lms):
             )
             name = basename(main_file(own_files)) if own_files else who
             refusal = None if own_files else Review("no_work", "its latest attempt has no file")
+            submitted = "{}-{}-{} {}:{}:{}".format(*max(by_time).split("-"))
             submissions.append(
-                Submission(name, own_files, [person], self.name, who, refusal=refusal)
+                Submission(
+                    name, own_files, [person], self.name, who, refusal=refusal, submitted=submitted
+                )
             )
         return submissions + strays
 
@@ -67,6 +71,11 @@ class Blackboard(Lms):
     def layout(self, table: Table, assignment: str, wanted_column: str | None) -> Layout:
         grade = choose_column(table, _COLUMN, assignment, wanted_column)
         stated = re.search(r"\[[^\[\d]*([\d.,]+)[^\[]*$", table.header[grade])
+        if shown := _NOT_POINTS.search(table.header[grade].rpartition("[")[2]):
+            raise KitError(
+                f"{table.header[grade]!r} is displayed as {shown[0]}, so Blackboard may not read an "
+                "upload to it as points. Set its Primary Display to Score, and export again."
+            )
         # The headers are translated, but keep their order.
         username = table.find("username")
         return Layout(
@@ -75,6 +84,7 @@ class Blackboard(Lms):
             2 if username is None else username,
             name_columns(table) or [1, 0],
             id_is_public=True,
+            comments=table.find("feedback to learner"),
         )
 
     def find(self, person: Person, roster: Roster) -> list[Student]:
@@ -87,6 +97,10 @@ class Blackboard(Lms):
                 return [student]
         return []
 
+    def stated_grade(self, cell: str) -> str:
+        """A status such as "Needs Grading" is followed by the earlier attempt's grade if it had one."""
+        return number[0] if (number := re.search(r"-?\d[\d.,]*", cell)) else ""
+
     def gradebook_file(self, gradebook: Gradebook, grades: Grades) -> bytes:
         table = gradebook.table
         identity = [table.find("last name"), table.find("first name"), gradebook.id_column]
@@ -94,7 +108,7 @@ class Blackboard(Lms):
         columns = [
             n for n in (*identity, gradebook.column, *map(table.find, extras)) if n is not None
         ]
-        rows = rows_with_grades(gradebook, grades, columns, table.find("feedback to learner"))
+        rows = rows_with_grades(gradebook, grades, columns)
         return write_csv(rows, quote_all=True)
 
 

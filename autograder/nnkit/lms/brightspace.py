@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from datetime import datetime
 
 from nnkit.lms import names
 from nnkit.lms.gradebook import (
@@ -17,8 +16,9 @@ from nnkit.lms.gradebook import (
 )
 from nnkit.lms.protocol import Grades, Lms
 from nnkit.lms.roster import Roster, union
-from nnkit.lms.submission import Person, Submission, main_file, recognise
+from nnkit.lms.submission import Person, Submission, Upload, main_file, recognise
 from nnkit.lms.tables import Table, label, write_csv
+from nnkit.lms.times import readings
 from nnkit.lms.upload import rows_with_grades
 from nnkit.reading.files import SubmittedFile
 
@@ -47,18 +47,24 @@ class Brightspace(Lms):
             dates, by_date = {found["when"] for found, _ in uploaded}, []
             while dates:
                 latest = _latest(dates)
-                by_date.append([file for found, file in uploaded if found["when"] in latest])
+                by_date.append(
+                    Upload(
+                        [file for found, file in uploaded if found["when"] in latest],
+                        min(latest) * (len(latest) == 1),
+                    )
+                )
                 dates -= latest
-            found = next(found for found, file in uploaded if file in by_date[0])
+            found = next(found for found, file in uploaded if file in by_date[0].files)
             submissions.append(
                 Submission(
-                    main_file(by_date[0]).name,
-                    by_date[0],
+                    main_file(by_date[0].files).name,
+                    by_date[0].files,
                     [Person(found["name"])],
                     self.name,
                     user,
                     return_to=f"{found['folder']}/",
                     earlier=by_date[1:],
+                    submitted=by_date[0].submitted,
                 )
             )
         return submissions + strays
@@ -93,25 +99,19 @@ class Brightspace(Lms):
             n for n in (gradebook.table.find("orgdefinedid"), gradebook.id_column) if n is not None
         ]
         columns = [*dict.fromkeys(keys), gradebook.column]
-        header, *rows = rows_with_grades(gradebook, grades, columns, None)
+        header, *rows = rows_with_grades(gradebook, grades, columns)
         header[-1] = re.sub(r"\s*<[^<]*>$", "", header[-1])
         return write_csv([[*header, "End-of-Line Indicator"], *([*row, "#"] for row in rows)])
 
 
 def _latest(dates: set[str]) -> set[str]:
     """All of them, if their order is not certain. Copies that differ then go to review."""
-    from dateutil import parser
-
-    def latest(day_first: bool) -> set[str]:
-        times: dict[str, datetime] = {}
-        for date in dates:
-            clock = re.sub(
-                r" (\d{1,2})[:_.]?(\d\d)( ?[AaPp]\.?[Mm]\.?)?$", r" \1:\2\3", " ".join(date.split())
-            )
-            times[date] = parser.parse(clock, dayfirst=day_first and not date[:4].isdecimal())
-        return {date for date in dates if times[date] == max(times.values())}
-
-    try:
-        return dates if len(dates) == 1 else latest(True) | latest(False)
-    except (ValueError, OverflowError):
+    times = {date: readings(date) for date in dates} if len(dates) > 1 else {}
+    if not times or not all(times.values()):
         return dates
+    return {
+        date
+        for way in (0, -1)
+        for date in dates
+        if times[date][way] == max(each[way] for each in times.values())
+    }

@@ -1,7 +1,6 @@
 """Canvas: `NAME[_LATE]_USER_ATTACHMENT_FILE`, all in one folder."""
 
 import io
-import json
 import re
 import statistics
 import zipfile
@@ -29,6 +28,9 @@ _COLUMN = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
 _REST = r"_(?:(?P<attachment>\d+)_(?P<file>.+)|(?:text|link)\.html)"
 _NAMED = r"(?P<name>[^A-Z .]*?%s)(?P<late>_LATE|_late)?_(?P<user>\d+)" + _REST
 _PLAIN, _ENDING_IN_A_NUMBER = re.compile(_NAMED % ""), re.compile(_NAMED % r"_\d+")
+_QUIZ = re.compile(
+    r"(?P<name>[^A-Z .]*?)(?P<user>\d+)_question_\d+_(?P<attachment>\d+)_(?P<file>.+)"
+)
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<alias>(?!\d+_\d+_)[A-Za-z0-9]+)" + _REST)
 
 
@@ -43,7 +45,13 @@ class _Reading:
 
 class Canvas(Lms):
     name = "Canvas"
-    gradebook_step = "In Grades, choose Import and upload {file}. Check the preview, then save."
+    has_late_policy = True
+    gives_times = False
+    gradebook_step = (
+        "In Grades, choose Import and upload {file}. Check the preview, then save. If the grade is "
+        "displayed as Complete/Incomplete, change that to Points first: Canvas makes any score above "
+        "0 complete. Under manual posting, finish with Post grades, in the column's menu."
+    )
     feedback_step = (
         "On the assignment's page, choose Re-Upload Submissions and upload {file}. Do that once: "
         "each upload adds another comment."
@@ -52,12 +60,17 @@ class Canvas(Lms):
     def read_download(self, files: list[SubmittedFile], roster_ids: set[str]) -> list[Submission]:
         fitting, strays = recognise(
             files,
-            lambda each: _ANONYMOUS.fullmatch(basename(each)) or _PLAIN.fullmatch(basename(each)),
+            lambda each: next(
+                filter(
+                    None, (form.fullmatch(basename(each)) for form in (_ANONYMOUS, _QUIZ, _PLAIN))
+                ),
+                None,
+            ),
         )
         # A file in a student's own folder can look like this too, but Canvas makes no folders.
         if len({file.name.rpartition("/")[0] for _, file in fitting}) > 1:
             return []
-        all_readings = [_readings(found) for found, _ in fitting]
+        all_readings = [_readings(found, roster_ids) for found, _ in fitting]
         if not _is_consistent(all_readings, roster_ids):
             return []
         certain = [
@@ -72,11 +85,12 @@ class Canvas(Lms):
             entry = groups.setdefault(key, Submission("", [], [person], self.name, key))
             entry.files.append(replace(file, own_name=likely[0].file))
             entry.lateness = Lateness("late") if likely[0].late else entry.lateness
+            entry.serial = max(entry.serial or 0, likely[0].attachment or 0) or None
         for entry in groups.values():
             entry.file = basename(main_file(entry.files))
             if re.search(r"\d_(text|link)\.html$", entry.file):
                 entry.refusal = Review("no_work", "it is a text entry or a link, not a file")
-            else:
+            elif not _QUIZ.fullmatch(entry.file):
                 entry.return_to = entry.file
         return [*groups.values(), *strays]
 
@@ -96,22 +110,22 @@ class Canvas(Lms):
             grade, read_maximum(maximum), required_column(table, "id"), name_columns(table)
         )
 
-    def refine(self, student: Student, table: Table) -> Student | None:
+    def refine(self, student: Student, table: Table, layout: Layout) -> Student | None:
         if _is_points_row(student.row) or student.name in ("Student, Test", "Test Student"):
             return None
         return replace(student, id=student.id_cell.removesuffix(".0"))
 
     def find(self, person: Person, roster: Roster) -> list[Student]:
         """If the file's name can be read as two students' ids, the name in it may settle which."""
-
-        def letters(name: str) -> list[str]:
-            return sorted("".join(names.words(name)))
-
         found = roster.with_id(*person.ids)
-        return [each for each in found if letters(each.name) == letters(person.name)] or found
+        return [each for each in found if _is_own_name(person.name, each)] or found
 
-    def why_unmatched(self, submissions: list[Submission]) -> str | None:
-        if any(each.lms == self.name and not each.people[0].ids for each in submissions):
+    def is_graded_as_one(self, person: Person, student: Student) -> bool:
+        """Only then does a file bear the group's name."""
+        return student.id in person.ids and not _is_own_name(person.name, student)
+
+    def why_unmatched(self, people: list[Person]) -> str | None:
+        if any(not each.ids for each in people):
             return "Anonymous submissions cannot be matched: download them again with names shown."
         return None
 
@@ -127,18 +141,33 @@ class Canvas(Lms):
         ]
         return write_csv([["Student", "ID", "Section", gradebook.column_name], *rows])
 
-    def feedback_file(self, return_to: str, feedback: Feedback) -> tuple[str, bytes]:
+    def feedback_file(self, return_to: str, feedback: Feedback) -> tuple[str, bytes] | None:
         """A returned file gets the name of the student's upload, so it must be of that type."""
-        if return_to.lower().endswith(".zip"):
-            buffer = io.BytesIO()
-            with zipfile.ZipFile(buffer, "w") as archive:
-                archive.writestr("feedback.html", feedback.page())
-            return return_to, buffer.getvalue()
-        text = feedback.markdown()
-        if return_to.lower().endswith(".ipynb"):
-            cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}, "source": text}
-            text = json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
-        return return_to, text.encode()
+        match return_to.lower().rpartition(".")[2]:
+            case "ipynb" | "json":
+                return return_to, feedback.notebook()
+            case "html" | "htm":
+                return return_to, feedback.page()
+            case "pdf":
+                return return_to, feedback.pdf()
+            case "txt" | "md":
+                return return_to, feedback.text().encode()
+            case "py":
+                return return_to, "".join(f"# {n}\n" for n in feedback.text().splitlines()).encode()
+            case "zip":
+                buffer = io.BytesIO()
+                with zipfile.ZipFile(buffer, "w") as archive:
+                    archive.writestr("feedback.html", feedback.page())
+                return return_to, buffer.getvalue()
+        return None
+
+
+def _is_own_name(written: str, student: Student) -> bool:
+    """Canvas runs a name's words together. Some may be missing, if the name has changed since."""
+    rest = "".join(names.words_in_order(written))
+    for word in sorted(names.words(student.name), key=len, reverse=True):
+        rest = rest.replace(word, "", 1)
+    return not rest
 
 
 def _is_points_row(row: list[str]) -> bool:
@@ -158,7 +187,7 @@ def _is_consistent(all_readings: list[list[_Reading]], roster_ids: set[str]) -> 
     return 2 * dates < len(all_readings)
 
 
-def _readings(found: re.Match[str]) -> list[_Reading]:
+def _readings(found: re.Match[str], roster_ids: set[str]) -> list[_Reading]:
     """`team_7_1003_90004_hw.ipynb` could be user 1003, or user 7 with a file `90004_hw.ipynb`."""
     if found.re is _ANONYMOUS:
         return [
@@ -166,6 +195,12 @@ def _readings(found: re.Match[str]) -> list[_Reading]:
                 f"anonymous {found['alias']}", "", None, bool(found["late"]), found["file"] or ""
             )
         ]
+    if found.re is _QUIZ:
+        # A quiz runs the name and the id together, and a name can end in a digit.
+        digits = found["user"]
+        cuts = [n for n in range(len(digits)) if digits[n:] in roster_ids][:1] or [0]
+        name, user = found["name"] + digits[: cuts[0]], digits[cuts[0] :]
+        return [_Reading(name, user, int(found["attachment"]), False, found["file"])]
     other = None if found["late"] else _ENDING_IN_A_NUMBER.fullmatch(found.string)
     return [
         _Reading(

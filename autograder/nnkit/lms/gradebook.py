@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from nnkit.lms import names
@@ -33,8 +34,13 @@ class Student:
     other_ids: tuple[str, ...]
     """Those that mean something outside this LMS: usernames, student numbers, emails."""
     row: list[str]
-    group: str = ""
+    groups: tuple[str, ...] = ()
+    """Their group's name. Where the export's headers cannot be read, every cell that may be it."""
     lateness: Lateness | None = None
+    submitted: str = ""
+    """When they last handed in, as the export writes it."""
+    own_due: str = ""
+    """The time to which the LMS has extended their deadline."""
     is_draft: bool = False
     held: str = ""
     """Why their grade must stay as it is: excused, not assigned or locked."""
@@ -50,17 +56,26 @@ class Layout:
     names: list[int]
     id_is_public: bool = False
     """Whether the id means something outside this LMS, whatever its column is called."""
+    other_ids: tuple[int, ...] = ()
+    """Those whose headers are translated."""
+    comments: int | None = None
 
 
 @dataclass(frozen=True)
 class Gradebook:
     lms: str
     table: Table
+    """Only its header: each student has their row."""
     column: int
     id_column: int
     maximum: float
     skips_extra_credit: bool
     students: list[Student]
+    comments_column: int | None = None
+
+    @cached_property
+    def by_id(self) -> dict[str, Student]:
+        return {student.id: student for student in self.students}
 
     @property
     def column_name(self) -> str:
@@ -68,9 +83,11 @@ class Gradebook:
 
     def scaled(self, result: Result) -> float:
         assert result.total is not None
-        score = round(result.total / result.max_total * self.maximum, 2)
-        capped = self.skips_extra_credit or result.total <= result.max_total
-        return min(score, self.maximum) if capped else score
+        return self.scaled_share(result.total / result.max_total)
+
+    def scaled_share(self, share: float) -> float:
+        score = round(share * self.maximum, 2)
+        return min(score, self.maximum) if self.skips_extra_credit or share <= 1 else score
 
 
 def choose_column(
@@ -131,10 +148,12 @@ def maximum_in_rows(table: Table, column: int) -> float | None:
 
 
 def read_students(
-    path: Path, table: Table, layout: Layout, refine: Callable[[Student, Table], Student | None]
+    path: Path, table: Table, layout: Layout, refine: Callable[[Student], Student | None]
 ) -> list[Student]:
     id_columns = [n for name in _OTHER_IDS if (n := table.find(name)) is not None]
-    id_columns += [layout.id] * (layout.id_is_public and layout.id not in id_columns)
+    id_columns = list(
+        dict.fromkeys([*id_columns, *layout.other_ids, *[layout.id] * layout.id_is_public])
+    )
     students = []
     for line, row in zip(table.lines, table.rows, strict=True):
         id_cell = row[layout.id]
@@ -146,7 +165,7 @@ def read_students(
             row,
             held=_NOT_TO_BE_GRADED.get(label(row[layout.grade]), ""),
         )
-        student = refine(listed, table)
+        student = refine(listed)
         if not student or not student.id:
             continue
         if re.fullmatch(r"\d[.,]\d+E\+\d+", id_cell, re.I):

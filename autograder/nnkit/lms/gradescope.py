@@ -8,6 +8,7 @@ from nnkit.lms.gradebook import (
     Gradebook,
     Layout,
     Student,
+    choose_column,
     maximum_in_rows,
     name_columns,
     required_column,
@@ -19,6 +20,8 @@ from nnkit.lms.tables import Table, label
 from nnkit.model.errors import KitError, NeedsReview
 from nnkit.model.results import Lateness
 from nnkit.reading.files import SubmittedFile
+
+_COURSE_COLUMN = re.compile(r"(?P<title>.*) - Max Points", re.IGNORECASE)
 
 
 class Gradescope(Lms):
@@ -43,26 +46,47 @@ class Gradescope(Lms):
         submitters = _read_submitters(index) if folders else {}
         submissions = []
         for folder, own_files in folders.items():
-            people = submitters.get(folder) or [Person()]
+            people, submitted = submitters.get(folder, ([], ""))
+            people = people or [Person()]
             key = "+".join(sorted(identifier for person in people for identifier in person.ids))
             submissions.append(
-                Submission(main_file(own_files).name, own_files, people, self.name, key or folder)
+                Submission(
+                    main_file(own_files).name,
+                    own_files,
+                    people,
+                    self.name,
+                    key or folder,
+                    submitted=submitted,
+                    serial=int(folder.rpartition("_")[2]),
+                )
             )
         return submissions + strays
 
     def is_export(self, header: list[str]) -> bool:
-        return {"total score", "max points"} <= set(map(label, header))
+        labels = set(map(label, header))
+        return {"total score", "max points"} <= labels or any(
+            f"{n} - max points" in labels for n in labels
+        )
 
     def layout(self, table: Table, assignment: str, wanted_column: str | None) -> Layout:
+        if (grade := table.find("total score")) is None:
+            chosen = choose_column(table, _COURSE_COLUMN, assignment, wanted_column)
+            grade = required_column(
+                table, label(table.header[chosen]).removesuffix(" - max points")
+            )
         return Layout(
-            required_column(table, "total score"),
-            maximum_in_rows(table, required_column(table, "max points")),
+            grade,
+            maximum_in_rows(table, required_column(table, _header(table, grade, "max points"))),
             required_column(table, "email", "sid"),
             name_columns(table),
         )
 
-    def refine(self, student: Student, table: Table) -> Student:
-        stated = table.cell(student.row, "lateness (h:m:s)")
+    def refine(self, student: Student, table: Table, layout: Layout) -> Student:
+        stated, submitted = (
+            table.cell(student.row, _header(table, layout.grade, detail))
+            for detail in ("lateness (h:m:s)", "submission time")
+        )
+        student = replace(student, submitted=submitted)
         if not re.search("[1-9]", stated):
             return student
         clock = re.fullmatch(r"(\d+):(\d\d):(\d\d)", stated)
@@ -71,13 +95,21 @@ class Gradescope(Lms):
 
     def find(self, person: Person, roster: Roster) -> list[Student]:
         """Gradescope knows a student by the institution's ids, never by Canvas's or Moodle's own."""
-        return union(*(roster.with_any_id(each, internal_too=False) for each in person.ids))
+        found = union(*(roster.with_any_id(each, internal_too=False) for each in person.ids))
+        return [each for each in found if each in roster.named(person.name)] or found
 
     def gradebook_file(self, gradebook: Gradebook, grades: Grades) -> None:
         return None
 
 
-def _read_submitters(index: SubmittedFile) -> dict[str, list[Person]]:
+def _header(table: Table, grade: int, detail: str) -> str:
+    """A course's export puts the assignment's name before each of its details."""
+    title = label(table.header[grade])
+    return detail if title == "total score" else f"{title} - {detail}"
+
+
+def _read_submitters(index: SubmittedFile) -> dict[str, tuple[list[Person], str]]:
+    """Who handed in each folder, and when."""
     import yaml
 
     # The base loader keeps every value as text, so an id keeps its leading zeros.
@@ -85,13 +117,16 @@ def _read_submitters(index: SubmittedFile) -> dict[str, list[Person]]:
     try:
         text = re.sub(rb"(?m)^\.\.\.\r?$", b"", index.read())
         return {
-            name.partition(".")[0]: [
-                Person(
-                    each.get(":name", ""),
-                    tuple(filter(None, (each.get(":sid"), each.get(":email")))),
-                )
-                for each in entry[":submitters"]
-            ]
+            name.partition(".")[0]: (
+                [
+                    Person(
+                        each.get(":name", ""),
+                        tuple(filter(None, (each.get(":sid"), each.get(":email")))),
+                    )
+                    for each in entry[":submitters"]
+                ],
+                str(entry.get(":created_at", "")),
+            )
             for name, entry in yaml.load(text, loader).items()
         }
     except (NeedsReview, yaml.YAMLError, AttributeError, KeyError, TypeError) as error:

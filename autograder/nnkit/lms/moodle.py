@@ -3,21 +3,18 @@
 import re
 from dataclasses import replace
 
+from nnkit.lms import moodle_worksheet as worksheet
 from nnkit.lms import names
 from nnkit.lms.gradebook import (
     Gradebook,
     Layout,
     Student,
-    maximum_in_rows,
-    name_columns,
 )
 from nnkit.lms.protocol import Grades, Lms
 from nnkit.lms.roster import Roster
 from nnkit.lms.submission import Person, Submission, main_file, recognise
-from nnkit.lms.tables import Table, label, write_csv
+from nnkit.lms.tables import Table, write_csv
 from nnkit.lms.upload import rows_with_grades
-from nnkit.model.errors import KitError
-from nnkit.model.results import Lateness
 from nnkit.reading.files import SubmittedFile
 
 _NAME = re.compile(
@@ -26,21 +23,15 @@ _NAME = re.compile(
 )
 
 
-_SECONDS = {"sec": 1, "min": 60, "hour": 3600, "day": 86400, "year": 365 * 86400}
-
-
 class Moodle(Lms):
     name = "Moodle"
     skips_extra_credit = True
     gradebook_step = (
-        "First, on the assignment's Submissions page, choose Upload grading worksheet and upload "
-        "{file}. If grades have changed since the export, export again and regrade, or Moodle "
-        "skips those rows."
+        "First, on the assignment's Submissions page, choose Upload grading worksheet, with {file}. "
+        'Tick "Allow updating records that have been modified more recently", or Moodle skips '
+        "regrades. With marking workflow on, also set the state to Released."
     )
-    feedback_step = (
-        "Then choose Upload multiple feedback files in a zip, and upload {file}. In the other "
-        "order, Moodle would skip the grades."
-    )
+    feedback_step = "Then choose Upload multiple feedback files in a zip, and upload {file}."
 
     def read_download(self, files: list[SubmittedFile], roster_ids: set[str]) -> list[Submission]:
         fitting, strays = recognise(files, lambda file: _NAME.match(file.name))
@@ -56,34 +47,14 @@ class Moodle(Lms):
         return [*groups.values(), *strays]
 
     def is_export(self, header: list[str]) -> bool:
-        labels = [label(cell) for cell in header if cell]
-        return {"identifier", "grade"} <= set(labels) or bool(labels[4:] and _grade_word(header))
+        return worksheet.is_worksheet(header)
 
     def layout(self, table: Table, assignment: str, wanted_column: str | None) -> Layout:
-        grade = table.find(
-            "grade", _grade_word(table.header) or "", label(wanted_column or "grade")
-        )
-        if grade is None:
-            choices = ", ".join(map(repr, table.header))
-            raise KitError(f"Name the worksheet's grade column with --column: {choices}.")
-        maximum = maximum_in_rows(table, table.find("maximum grade") or grade + 1)
-        # The headers are translated, but keep their order.
-        identifier = table.find("identifier")
-        return Layout(
-            grade, maximum, identifier or 0, name_columns(table) or [1] * (identifier is None)
-        )
+        return worksheet.layout(table, wanted_column)
 
-    def refine(self, student: Student, table: Table) -> Student:
-        status = table.cell(student.row, "status")
-        locked = label(table.cell(student.row, "grade can be changed")) == "no"
-        return replace(
-            student,
-            id=re.sub(r"^\D+", "", student.id_cell),
-            group=table.cell(student.row, "group"),
-            lateness=_lateness(status),
-            is_draft="draft" in label(status),
-            held=student.held or "locked" * locked,
-        )
+    def refine(self, student: Student, table: Table, layout: Layout) -> Student:
+        assert isinstance(layout, worksheet.Columns)
+        return layout.refine(student)
 
     def find(self, person: Person, roster: Roster) -> list[Student]:
         """The name must agree too, since a group's id, or another site's, may equal a participant's."""
@@ -107,22 +78,4 @@ class Moodle(Lms):
     def gradebook_file(self, gradebook: Gradebook, grades: Grades) -> bytes:
         # Every column goes back, since the required ones are named in the uploader's language.
         columns = list(range(len(gradebook.table.header)))
-        comments = gradebook.table.find("feedback comments")
-        return write_csv(rows_with_grades(gradebook, grades, columns, comments))
-
-
-def _grade_word(header: list[str]) -> str | None:
-    """In any language, a worksheet has "Last modified (submission)" and "Last modified (grade)"."""
-    bracketed = [found for cell in header if (found := re.fullmatch(r"([^\d(]+)\((\D+)\)", cell))]
-    pair = len(bracketed) > 1 and bracketed[-1][1] == bracketed[-2][1]
-    return label(bracketed[-1][2]) if pair else None
-
-
-def _lateness(status: str) -> Lateness | None:
-    """From a status such as "Submitted for grading - 1 day 2 hours late"."""
-    found = re.search(r"[^-–]*\blate\b", status)
-    if not found:
-        return None
-    spans = re.findall(rf"(\d+) ({'|'.join(_SECONDS)})", found[0])
-    seconds = sum(int(count) * _SECONDS[unit] for count, unit in spans)
-    return Lateness(found[0].strip(), seconds or None)
+        return write_csv(rows_with_grades(gradebook, grades, columns))

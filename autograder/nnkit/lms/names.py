@@ -5,11 +5,17 @@ import unicodedata
 
 
 def words(name: str) -> tuple[str, ...]:
-    """A name without its order, case, accents or punctuation. Moodle closes up `R&D` to `RD`."""
+    return tuple(sorted(words_in_order(name)))
+
+
+def words_in_order(name: str) -> tuple[str, ...]:
+    """A name without its case, accents or punctuation. Moodle closes up `R&D` to `RD`."""
     plain = "".join(
         c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c)
     )
-    return tuple(sorted(re.findall(r"[^\W_]+", re.sub(r"['’`&<>\"|:\\/]", "", plain))))
+    # It escapes a group's name for HTML first, which leaves `amp;` where `&` was.
+    closed_up = re.sub(r"(?:amp|lt|gt|quot|#0?39);|['’`&<>\"|:\\/]", "", plain)
+    return tuple(re.findall(r"[^\W_]+", closed_up))
 
 
 def key(identifier: str) -> str:

@@ -1,13 +1,26 @@
 """With no LMS: telling whose a file is from the name that its student gave it."""
 
 import re
+from pathlib import PurePosixPath
 
 from nnkit.lms import names
 from nnkit.lms.gradebook import Student
 from nnkit.lms.roster import Roster, union
 from nnkit.lms.submission import Person
 
+_EXTENSIONS = (".ipynb", ".zip", ".py", ".json", ".txt", ".md", ".pdf", ".html")
 _FILLER = re.compile(r"(?i)(hw|homework|assignment)\d*|\(\d+\)|v?\d\d?|final|copy|submission")
+
+
+def person(file: str) -> Person:
+    while PurePosixPath(file).suffix.lower() in _EXTENSIONS:
+        file = PurePosixPath(file).stem
+    return Person(file)
+
+
+def names_nobody(person: Person, assignment: str) -> bool:
+    """As `hw01 (1)` does, which any student's file might be called."""
+    return all(map(_FILLER.fullmatch, re.findall(r"[^_\s-]+", person.name.replace(assignment, ""))))
 
 
 def find(person: Person, roster: Roster) -> list[Student]:

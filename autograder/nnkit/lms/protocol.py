@@ -19,7 +19,9 @@ class Feedback:
     """One submission's feedback. Each form is rendered only if it is asked for."""
 
     page: Callable[[], bytes]
-    markdown: Callable[[], str]
+    notebook: Callable[[], bytes]
+    text: Callable[[], str]
+    pdf: Callable[[], bytes]
 
 
 class Lms(Protocol):
@@ -27,8 +29,12 @@ class Lms(Protocol):
     needs_own_gradebook: bool = True
     """Whether the ids in its download mean nothing to another LMS."""
     skips_extra_credit: bool = False
+    has_late_policy: bool = False
+    """Whether it takes its own penalty off whatever is uploaded."""
+    gives_times: bool = True
+    """Whether its download or its export says when work was handed in."""
     gradebook_step: str = ""
-    """How to import the grades, with {file} for their path."""
+    """How to import the grades, with {file} for their path. Empty if it imports none."""
     feedback_step: str = ""
 
     def read_download(self, files: list[SubmittedFile], roster_ids: set[str]) -> list[Submission]:
@@ -38,7 +44,7 @@ class Lms(Protocol):
 
     def layout(self, table: Table, assignment: str, wanted_column: str | None) -> Layout: ...
 
-    def refine(self, student: Student, table: Table) -> Student | None:
+    def refine(self, student: Student, table: Table, layout: Layout) -> Student | None:
         """A row with what only this LMS says of it. None if the row is not a student's."""
         return student
 
@@ -49,11 +55,20 @@ class Lms(Protocol):
         """The members, if `person` is really a group."""
         return []
 
-    def why_unmatched(self, submissions: list[Submission]) -> str | None:
+    def is_graded_as_one(self, person: Person, student: Student) -> bool:
+        """Whether it gives `student`'s grade to a whole group, whose other members it does not name."""
+        return False
+
+    def why_unmatched(self, people: list[Person]) -> str | None:
         return None
+
+    def stated_grade(self, cell: str) -> str:
+        """The grade in an export's cell. Empty if it holds none."""
+        return "" if cell == "-" else cell
 
     def gradebook_file(self, gradebook: Gradebook, grades: Grades) -> bytes | None:
         """None if it imports no grades."""
 
-    def feedback_file(self, return_to: str, feedback: Feedback) -> tuple[str, bytes]:
+    def feedback_file(self, return_to: str, feedback: Feedback) -> tuple[str, bytes] | None:
+        """None if no file can go back."""
         return f"{return_to}feedback.html", feedback.page()

@@ -16,7 +16,7 @@ class Roster:
             self._add(student, "any id", every_id)
             self._add(student, "unpadded", {n.lstrip("0") for n in every_id if n.isdecimal()})
             self._add(student, "name", [names.words(student.name)])
-            self._add(student, "group", [names.words(student.group)])
+            self._add(student, "group", map(names.words_in_order, student.groups))
 
     def _add(self, student: Student, kind: str, keys: Iterable[object]) -> None:
         for key in filter(None, keys):
@@ -41,7 +41,11 @@ class Roster:
         return self._find("name", [names.words(name)])
 
     def in_group(self, name: str) -> list[Student]:
-        return self._find("group", [names.words(name)])
+        """Nobody, if two groups' names differ only in what a file's name leaves out."""
+        key = names.words_in_order(name)
+        members = self._find("group", [key])
+        spellings = {g for s in members for g in s.groups if names.words_in_order(g) == key}
+        return members if len(spellings) == 1 else []
 
 
 def union(*groups: list[Student]) -> list[Student]:

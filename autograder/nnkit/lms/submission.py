@@ -18,6 +18,12 @@ class Person:
     """Several, where the names can be read in several ways or give several kinds of id."""
 
 
+@dataclass(frozen=True)
+class Upload:
+    files: list[SubmittedFile]
+    submitted: str
+
+
 @dataclass
 class Submission:
     file: str
@@ -30,9 +36,15 @@ class Submission:
     """The name or folder under which the LMS expects this submission's feedback."""
     refusal: Review | None = None
     """Why it cannot be graded at all."""
-    earlier: list[list[SubmittedFile]] = field(default_factory=list)
+    earlier: list[Upload] = field(default_factory=list)
     """Older uploads, latest first, where a resubmission may hold only some of the files."""
     notes: list[str] = field(default_factory=list)
+    submitted: str = ""
+    """When it was handed in, as the download writes it."""
+    path: str = ""
+    """Where it is, if it came through no LMS."""
+    serial: int | None = None
+    """The LMS's number for the upload. A later upload has a higher one."""
 
 
 def basename(file: SubmittedFile) -> str:

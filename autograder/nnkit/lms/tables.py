@@ -50,6 +50,8 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise KitError(f"{path} is a workbook. Save it as CSV, or use the export as it came.")
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # A cell can hold a whole essay, as Moodle's "Online text" does.
+    csv.field_size_limit(limits.TABLE_BYTES)
     for delimiter in ",;\t|":
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True

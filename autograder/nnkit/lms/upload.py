@@ -16,9 +16,7 @@ _OURS = "Autograder: "
 _END = "(end of autograder comment)"
 
 
-def rows_with_grades(
-    gradebook: Gradebook, grades: Grades, columns: list[int], comments: int | None
-) -> list[list[str]]:
+def rows_with_grades(gradebook: Gradebook, grades: Grades, columns: list[int]) -> list[list[str]]:
     """The export's own `columns`, with the grade and the comment filled in."""
     rows = [[gradebook.table.header[n] for n in columns]]
     for student, result in grades:
@@ -27,7 +25,7 @@ def rows_with_grades(
             for n, cell in enumerate(student.row)
         ]
         cells[gradebook.column] = points(gradebook.scaled(result))
-        if comments is not None:
+        if (comments := gradebook.comments_column) is not None:
             cells[comments] = _comment(result, student.row[comments])
         rows.append([cells[n] for n in columns])
     return rows
@@ -42,7 +40,7 @@ def _comment(result: Result, existing: str) -> str:
             parts.append(
                 f"{question.name} ({points(question.score)} of {points(question.max_score)}): {summary}"
             )
-    parts += [f"Adjusted: {adjustment.reason}" for adjustment in result.adjustments]
+    parts += [f"{each.heading}: {each.reason}" for each in result.adjustments]
     ours = html.escape(" ".join(parts).replace(_END, ""), quote=False)
     theirs = re.sub(f"{_OURS}.*?{re.escape(_END)}", "", existing, flags=re.DOTALL).strip()
     return f"{_OURS}{ours} {_END} {theirs}".strip()

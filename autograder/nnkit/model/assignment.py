@@ -1,5 +1,6 @@
 """A built assignment: the contents of autograder.zip, which is all that grading needs."""
 
+import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +34,32 @@ class Question(msgspec.Struct, frozen=True):
     cases: list[Case]
 
 
+class Outline(msgspec.Struct, frozen=True):
+    """What grades are settled and reported from, with no need of the course."""
+
+    name: str
+    title: str
+    worth: dict[str, float]
+    """The points of every question, written ones last."""
+    written: list[str] = []
+    hints: dict[str, str] = {}
+
+    @property
+    def points(self) -> float:
+        return round(sum(self.worth.values()), 4)
+
+    def needs_review(self, review: Review) -> Result:
+        """On every question that is not a written one."""
+        automatic = {name: worth for name, worth in self.worth.items() if name not in self.written}
+        return Result(
+            assignment=self.name,
+            total=None,
+            max_total=round(sum(automatic.values()), 4),
+            reviews=[review],
+            questions=[QuestionResult(name, None, worth) for name, worth in automatic.items()],
+        )
+
+
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
     name: str
@@ -61,26 +88,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         return [name for question in self.questions for name in question.answers]
 
     @property
-    def worth(self) -> dict[str, float]:
-        """The points of every question, written ones last."""
-        return {question.name: question.points for question in self.questions} | self.written
-
-    @property
-    def automatic_points(self) -> float:
-        return round(sum(question.points for question in self.questions), 4)
-
-    @property
-    def points(self) -> float:
-        return round(sum(self.worth.values()), 4)
+    def outline(self) -> Outline:
+        worth = {question.name: question.points for question in self.questions} | self.written
+        return Outline(self.name, self.title, worth, list(self.written), self.hints)
 
     def needs_review(self, review: Review) -> Result:
-        return Result(
-            assignment=self.name,
-            total=None,
-            max_total=self.automatic_points,
-            reviews=[review],
-            questions=[QuestionResult(each.name, None, each.points) for each in self.questions],
-        )
+        return self.outline.needs_review(review)
 
 
 @dataclass(frozen=True)
@@ -90,6 +103,17 @@ class Bundle:
     @cached_property
     def manifest(self) -> Manifest:
         return msgspec.json.decode((self.folder / MANIFEST).read_bytes(), type=Manifest)
+
+    def digest(self) -> str:
+        """Of all that can bear on a result. Unlike the fingerprint, it ignores other assignments."""
+        digest = hashlib.sha256(
+            msgspec.json.encode(msgspec.structs.replace(self.manifest, fingerprint=""))
+        )
+        for path in sorted(self.folder.rglob("*")):
+            name = path.relative_to(self.folder).as_posix()
+            if path.is_file() and name != MANIFEST:
+                digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
+        return digest.hexdigest()[:16]
 
     @property
     def files(self) -> Path:

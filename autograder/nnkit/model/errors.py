@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from nnkit.model.results import Review, ReviewKind
+from nnkit.model.results import Result, Review, ReviewKind
 
 
 class KitError(Exception):
@@ -37,3 +37,7 @@ class RivalCopy(NeedsReview):
     """Another of its files might deserve a different grade."""
 
     kind = "rival_copy"
+
+    def __init__(self, reason: str, *copies: Result) -> None:
+        super().__init__(reason)
+        self.copies = list(copies)

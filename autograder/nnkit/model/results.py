@@ -26,6 +26,9 @@ ReviewKind = Literal[
     "passed_at_home",
     "other_handout",
     "unmarked",
+    "reopened",
+    "disputed",
+    "late",
     "grader_fault",
     "unrecorded",
 ]
@@ -68,13 +71,22 @@ class QuestionResult(msgspec.Struct, frozen=True):
 
     @property
     def full_marks(self) -> bool:
-        return self.score == self.max_score
+        return self.score is not None and self.score >= self.max_score
 
 
-class Adjustment(msgspec.Struct, frozen=True):
+class Adjustment(msgspec.Struct, frozen=True, omit_defaults=True):
     reason: str
     before: float | None
     after: float | None
+    question: str = ""
+    """Empty for the total."""
+    by_late_rule: bool = False
+
+    @property
+    def heading(self) -> str:
+        if self.by_late_rule:
+            return "Late work"
+        return f"{self.question} adjusted" if self.question else "Adjusted"
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True):
@@ -94,6 +106,10 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     protection: str = NOT_RUN
     versions: dict[str, str] = {}
     """The grader's."""
+    student_ids: list[str] = []
+    attempt: str = ""
+    copies: list["Result"] = []
+    """Where it holds several worked copies, what each would get."""
 
     def with_questions(self, questions: list[QuestionResult]) -> "Result":
         """With the totals and the reviews that follow from them."""

@@ -16,7 +16,8 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from nnkit.model import limits
-from nnkit.model.errors import OverLimit, Unreadable
+from nnkit.model.errors import NeedsReview, OverLimit, Unreadable
+from nnkit.model.results import Review
 
 CHECKPOINTS = ".ipynb_checkpoints"
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -35,8 +36,14 @@ class SubmittedFile:
     """Its name inside the zip at `path`, for a file in an LMS's download."""
     own_name: str = ""
     """What its student called it, where an LMS has renamed it."""
+    problem: Review | None = None
+    """Why no copy could be kept of it."""
 
     def read(self) -> bytes:
+        if self.problem:
+            raise (OverLimit if self.problem.kind == "over_limit" else Unreadable)(
+                self.problem.reason
+            )
         try:
             if self.member is not None:
                 archive = open_download(self.path)
@@ -54,6 +61,15 @@ class SubmittedFile:
         if self.member is not None:
             return open_download(self.path).getinfo(self.member).file_size
         return self.path.lstat().st_size if os.path.lexists(self.path) else 0
+
+    def checksum(self) -> int:
+        """The one that a zip's index holds, so that a download is compared without unpacking it."""
+        if self.member is not None:
+            return open_download(self.path).getinfo(self.member).CRC
+        try:
+            return zlib.crc32(self.read())
+        except NeedsReview:
+            return 0
 
 
 def is_clutter(name: str) -> bool:
@@ -197,6 +213,10 @@ class _Allowance:
             raise OverLimit(f"it holds over {limits.ENTRIES:,} files")
         if self.unpacked < 0:
             raise OverLimit(f"it unpacks to over {limits.UNPACKED_BYTES // limits.MB} MB")
+
+
+def require_within_limits(files: list[SubmittedFile]) -> None:
+    _Allowance().spend(len(files), sum(each.size() for each in files))
 
 
 @dataclass(frozen=True)

@@ -3,24 +3,22 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from functools import partial
 
-from nnkit.classroom.credit import Credits
+from nnkit.classroom.outcome import Outcome
 from nnkit.classroom.output_folder import FEEDBACK_ZIP, GRADEBOOK
-from nnkit.lms.protocol import Feedback, Grades
 from nnkit.lms.registry import LMS
 from nnkit.lms.tables import as_text, write_csv
-from nnkit.model.assignment import Manifest
+from nnkit.model.assignment import Outline
 from nnkit.model.results import Result, points
-from nnkit.reports import pages
+from nnkit.reports import feedback
 
 
-def final_grades(results: list[Result], manifest: Manifest) -> bytes:
+def final_grades(results: list[Result], outline: Outline) -> bytes:
     """The columns and the first row are `otter grade`'s."""
-    worth = dict(sorted(manifest.worth.items()))
+    worth = dict(sorted(outline.worth.items()))
     rows = [
         ["file", *worth, "total_points_earned", "percent_correct", "grading_status"],
-        ["points-per-question", *map(points, worth.values()), points(manifest.points), "1", "--"],
+        ["points-per-question", *map(points, worth.values()), points(outline.points), "1", "--"],
     ]
     for result in results:
         scores = {question.name: points(question.score) for question in result.questions}
@@ -28,7 +26,7 @@ def final_grades(results: list[Result], manifest: Manifest) -> bytes:
         rows.append(
             [
                 as_text(result.file),
-                *(scores[name] for name in worth),
+                *(scores.get(name, "") for name in worth),
                 points(result.total),
                 points(share),
                 result.status,
@@ -37,26 +35,25 @@ def final_grades(results: list[Result], manifest: Manifest) -> bytes:
     return write_csv(rows)
 
 
-def uploads(
-    credits: Credits, results: list[Result], manifest: Manifest
-) -> Iterator[tuple[str, bytes]]:
-    if credits.gradebook is None:
+def uploads(outcome: Outcome, notices: list[str]) -> Iterator[tuple[str, bytes]]:
+    if not (difference := outcome.difference):
         return
-    grades: Grades = []
-    buffer = io.BytesIO()
+    buffer, title = io.BytesIO(), outcome.record.outline.title
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for entry, result in zip(credits.entries, results, strict=True):
-            students = [student for student in entry.match.students if not student.held]
-            if result.total is None or not students:
-                continue
-            grades += [(student, result) for student in students]
-            if entry.submission.lms and (return_to := entry.submission.return_to):
-                feedback = Feedback(
-                    partial(pages.feedback_page, result, manifest),
-                    partial(pages.feedback_markdown, result, manifest),
+        for grade in difference.feedback:
+            assert grade.attempt and grade.attempt.lms
+            is_shared = grade.match.is_group
+            result = outcome.settlement.shared(grade) if is_shared else grade.result
+            forms = feedback.forms(result, title, is_shared=is_shared)
+            if file := LMS[grade.attempt.lms].feedback_file(grade.attempt.return_to, forms):
+                archive.writestr(*file)
+            else:
+                notices.append(
+                    f"No feedback can go back under the name {grade.attempt.return_to}. Send "
+                    f"{grade.result.student} their page from feedback/."
                 )
-                archive.writestr(*LMS[entry.submission.lms].feedback_file(return_to, feedback))
     if archive.filelist:
         yield FEEDBACK_ZIP, buffer.getvalue()
-    if table := LMS[credits.gradebook.lms].gradebook_file(credits.gradebook, grades):
+    rows = [(cell.student, cell.grade.result) for cell in difference.rows]
+    if table := LMS[difference.gradebook.lms].gradebook_file(difference.gradebook, rows):
         yield GRADEBOOK, table

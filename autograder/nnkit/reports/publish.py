@@ -5,36 +5,81 @@ import sys
 from collections.abc import Callable, Iterator
 
 from nnkit.classroom import results_file
-from nnkit.classroom.grading import Outcome
+from nnkit.classroom.grading import Progress, Request, add_to_record
+from nnkit.classroom.outcome import Outcome, conclude
 from nnkit.classroom.output_folder import (
     FINAL_GRADES,
     PREVIOUS_RESULTS,
     REPORT,
     RESULTS,
     OutputFolder,
+    open_output_folder,
 )
-from nnkit.model.assignment import Manifest
+from nnkit.classroom.record import Entry
+from nnkit.engine.pool import Pool
+from nnkit.model.assignment import Outline
 from nnkit.model.results import Result
-from nnkit.reports import exports, pages
+from nnkit.reports import exports, feedback, report
 
 
-def publish(outcome: Outcome, manifest: Manifest, folder: OutputFolder, label: str) -> list[str]:
+def update(
+    request: Request, outline: Outline, pool: Pool | None, progress: Progress, label: str = ""
+) -> tuple[Outcome, list[str], list[str]]:
+    """Adds to the record, and publishes. Returns the outcome, what else to tell, and what to upload."""
+    with open_output_folder(request.out, outline.name, request.inputs) as folder:
+        intake = add_to_record(request, folder, outline, pool, progress)
+        outcome = conclude(
+            folder.record,
+            folder.decisions(),
+            folder.earlier,
+            outdated=frozenset(intake.outdated),
+            all_feedback=request.all_feedback,
+        )
+        kinds = {each.kind for each in outcome.information}
+        if folder.earlier and kinds.isdisjoint(["new", "changed", "dropped"]):
+            intake.notices.append("No grade has changed since the last run.")
+        # An export that was not given just now may not show what has been corrected since.
+        uploads = publish(
+            outcome, folder, intake.notices, with_upload=bool(request.gradebook), label=label
+        )
+    return outcome, intake.notices, uploads
+
+
+def publish(
+    outcome: Outcome,
+    folder: OutputFolder,
+    notices: list[str],
+    *,
+    with_upload: bool,
+    label: str = "",
+) -> list[str]:
     """Returns the names of the files to upload. `label` heads the report."""
-    results = outcome.results
-    names = _page_names(results, folder.is_free)
-    uploads = dict(exports.uploads(outcome.credits, results, manifest))
+    results, record = outcome.results, outcome.record
+    pages = dict(zip(outcome.grades, _page_names(results, folder.is_free), strict=True))
+    uploads = dict(exports.uploads(outcome, notices)) if with_upload else {}
+    if outcome.difference and with_upload:
+        record.add(
+            Entry(
+                sent=[
+                    each
+                    for each in outcome.difference.sent
+                    if all(each != old for _, old in record.sent[each.student][-1:])
+                ]
+            )
+        )
 
     def files() -> Iterator[tuple[str, bytes]]:
-        if folder.earlier and folder.earlier != results:
+        encoded = results_file.encode(results)
+        if folder.earlier and folder.earlier_file != encoded:
             yield PREVIOUS_RESULTS, folder.earlier_file
-        for name, result in zip(names, results, strict=True):
-            yield name, pages.feedback_page(result, manifest)
-        yield REPORT, pages.report_page(results, names, outcome.attention, manifest, label)
+        for grade, name in pages.items():
+            yield name, feedback.forms(grade.result, record.outline.title).page()
+        yield REPORT, report.report_page(outcome, pages, label)
         yield from uploads.items()
-        yield FINAL_GRADES, exports.final_grades(results, manifest)
-        yield RESULTS, results_file.encode(results)
+        yield FINAL_GRADES, exports.final_grades(results, record.outline)
+        yield RESULTS, encoded
 
-    folder.write(files(), outcome.adjustments)
+    folder.write(files())
     return list(uploads)
 
 

@@ -1,7 +1,6 @@
 """What a grading run shows in the terminal."""
 
 import contextlib
-import os
 import statistics
 import sys
 from collections.abc import Callable, Iterator
@@ -9,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from nnkit.classroom.grading import Outcome
+from nnkit.classroom.outcome import Outcome
 from nnkit.classroom.output_folder import FEEDBACK_ZIP, GRADEBOOK, REPORT
 from nnkit.lms.registry import LMS
 from nnkit.model.protection import NO_WALL
@@ -33,41 +32,59 @@ def progress_bar(total: int) -> Iterator[Callable[[], None]]:
         yield lambda: bar.advance(task)
 
 
-def show_outcome(outcome: Outcome, uploads: list[str], out: Path, seconds: float) -> None:
-    results = outcome.results
+def show_outcome(
+    outcome: Outcome, notices: list[str], uploads: list[str], out: Path, seconds: float
+) -> None:
+    results = outcome.each_students
     totals = [result.total for result in results if result.total is not None]
-    noun = "submission" if len(results) == 1 else "submissions"
+    noun = "student" if len(results) == 1 else "students"
     headline = f"Graded {len(totals)} of {len(results)} {noun} in {seconds:.1f} s."
     if totals:
-        score = f"{points(statistics.median(totals))} of {points(results[0].max_total)}"
+        score = f"{points(statistics.median(totals))} of {points(outcome.record.outline.points)}"
         headline += f" {'Median' if len(totals) > 1 else 'Score'}: {score}."
     click.secho(headline, bold=True)
     if any(result.protection == NO_WALL for result in results):
         click.secho("The notebooks ran with no sandbox.", fg="yellow")
-    if outcome.adjustments:
-        _say(f"Applied the adjustments in {os.path.normpath(outcome.adjustments)}.")
-    if outcome.is_regrade and not any(each.kind == "changed" for each in outcome.attention):
-        _say("No grade has changed since the last run.")
-    for section in outcome.attention:
-        click.secho(f"\n{section.title} ({len(section.items)})", fg="yellow", bold=True)
+    for notice in notices:
+        _say(notice)
+    for section in [*outcome.actions, *outcome.information]:
+        colour = "yellow" if section.needs_action else None
+        click.secho(f"\n{section.title} ({len(section.items)})", fg=colour, bold=True)
         for item in section.items[:_ITEMS_SHOWN]:
             _say(f"  {item.who}: {item.detail}" if item.detail else f"  {item.who}")
         if len(section.items) > _ITEMS_SHOWN:
             _say(f"  ... and {len(section.items) - _ITEMS_SHOWN} more in the report")
+        if section.needs_action:
+            click.secho(click.wrap_text(section.advice, 96, "  ", "  "), dim=True)
     click.echo()
     _say(f"Open the report: {out / REPORT}")
-    if gradebook := outcome.credits.gradebook:
-        if not uploads:
-            _say(f"{gradebook.lms} imports no grades, so there is nothing to upload.")
-            return
-        lms = LMS[gradebook.lms]
-        _say(
-            f"To upload to {lms.name}, into {gradebook.column_name!r} (out of {points(gradebook.maximum)}):"
-        )
-        steps = {GRADEBOOK: lms.gradebook_step, FEEDBACK_ZIP: lms.feedback_step}
-        for number, (file, step) in enumerate(steps.items(), 1):
-            if file in uploads:
-                _say(f"  {number}. {step.format(file=out / file)}")
+    for line in upload_steps(outcome, uploads, out):
+        _say(line)
+
+
+def upload_steps(outcome: Outcome, uploads: list[str], out: Path) -> Iterator[str]:
+    """A heading, and then any steps."""
+    if not (gradebook := outcome.record.gradebook):
+        return
+    lms = LMS[gradebook.lms]
+    if not outcome.difference:
+        yield f"{lms.name} imports no grades, so there is nothing to upload."
+        return
+    if not uploads:
+        yield f"For an upload, export the gradebook from {lms.name} again, and give it with --gradebook."
+        return
+    count = len(outcome.difference.rows)
+    steps = {GRADEBOOK: lms.gradebook_step * bool(count), FEEDBACK_ZIP: lms.feedback_step}
+    steps = {file: step for file, step in steps.items() if step and file in uploads}
+    if not steps:
+        yield f"There is nothing to upload to {lms.name}."
+        return
+    yield (
+        f"To upload {count} grade{'s' * (count != 1)} to {lms.name}, into {gradebook.column_name!r} "
+        f"(out of {points(gradebook.maximum)}):"
+    )
+    for number, (file, step) in enumerate(steps.items(), 1):
+        yield f"  {number}. {step.format(file=out / file)}"
 
 
 def _say(line: str) -> None:

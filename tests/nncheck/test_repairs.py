@@ -116,6 +116,47 @@ LOOP = "def dense(a_in, W, b):\n    out = np.zeros(len(b))\n    for j in range(l
             "def forward_batch(X, layers):\n    for layer in layers:\n        W, b = layers\n        X = dense_batch(X, W, b)\n    return X",
             ["`layers` is the variable"],
         ),
+        (
+            "hw01",
+            "def neuron(x, w, b):\n    for xi, wi in x, w:\n        b = b + xi * wi\n    return sigmoid(b)",
+            ["does not pair"],
+        ),
+        (
+            "hw01",
+            "def predict(a, threshold=0.5):\n    return np.where(a >= threshold, 1)",
+            ["a value for no"],
+        ),
+        (
+            "hw01",
+            "def predict(a, threshold=0.5):\n    return a => threshold",
+            ["the `=` comes second"],
+        ),
+        ("hw02", "def add_bias(a):\n    return np.array([1.0, a])", ["as one item"]),
+        (
+            "hw02",
+            "def to_theta(W, b):\n    return np.concatenate([b.T, W.T], axis=1)",
+            ["changes nothing"],
+        ),
+        (
+            "hw02",
+            "def forward_theta(x, thetas):\n    for t in thetas:\n        a = 2 * t @ add_bias(x)\n    return a",
+            ["only the last turn counts"],
+        ),
+        (
+            "hw03",
+            "def dense_batch(A, W, b):\n    return sigmoid(np.dot(A, W, b))",
+            ["does not add `b`"],
+        ),
+        (
+            "hw03",
+            "def forward_batch(X, layers):\n    return dense_batch(X, *layers[0])[0]",
+            ["reads only `layers[0]`"],
+        ),
+        (
+            "hw03",
+            "def one_hot(y, k):\n    flat = np.concatenate([np.eye(k)[c] for c in y])\n    return flat * 2 + 7",
+            ["`flat` gets that shape"],
+        ),
     ],
 )
 def test_the_real_cause_is_named(grade, assignment, code, phrases):

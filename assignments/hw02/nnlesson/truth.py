@@ -58,19 +58,45 @@ def expect_network(answer: Answer, gate: str, evaluate: Evaluator | None = None)
     width = 2
     for n, theta in enumerate(thetas):
         if theta.ndim != 2 or theta.shape[1] != width + 1:
-            in_a_row = n > 0 and all(each.shape == (1, 3) for each in thetas)
+            mistake, hint = _misfit(thetas, n)
             raise Failure(
                 "shape",
-                f"`{name}[{n}]` is {name_shape(theta.shape)}, but should be a matrix with "
-                f"{width + 1} columns: one for the bias unit and {width} for the layer that it reads."
-                + "\nGates that work side by side are rows of one matrix, not separate layers."
-                * in_a_row,
-                "gates_listed_as_layers" if in_a_row else None,
+                f"`{name}[{n}]` is {name_shape(theta.shape)}, but it reads {width} "
+                f"unit{'s' * (width > 1)} and the bias unit, which takes a matrix with {width + 1} "
+                f"columns.{hint}",
+                mistake,
             )
         width = len(theta)
     if width != 1:
         raise Failure("shape", f"`{name}` ends with {width} units, but should have one output.")
     _expect_table(name, gate, thetas, evaluate)
+
+
+def _misfit(thetas: list[Array], n: int) -> tuple[str | None, str]:
+    """Why layer `n` does not fit, where the other layers show it."""
+    if n > 0 and all(each.shape == (1, 3) for each in thetas):
+        hint = "Gates that work side by side are rows of one matrix, not separate layers."
+        return "gates_listed_as_layers", f"\n{hint}"
+    if thetas[n].ndim == 3:
+        return (
+            None,
+            "\nIt has three axes: matrices were put in a list, and not stacked as rows of one.",
+        )
+    if thetas[n].ndim == 1:
+        return None, "\nOne pair of brackets makes a vector, and two make a matrix."
+    if all(each.ndim == 2 for each in thetas):
+        backwards = thetas[::-1]
+        if [each.shape[1] - 1 for each in backwards] == [2, *map(len, backwards[:-1])]:
+            return (
+                None,
+                "\nThe layers would fit in the other order. The one that reads the input comes first.",
+            )
+        if thetas[n].shape[0] == 1 and thetas[n].size % 3 == 0 < thetas[n].size - 3:
+            return (
+                None,
+                "\nIt is as long as several gates end to end. Each unit needs a row of its own.",
+            )
+    return None, ""
 
 
 def _matrix(value: Any, label: str) -> Array:

@@ -7,6 +7,7 @@ from typing import Any
 
 from nncheck.compare import Failure
 from nncheck.guide import Guide
+from nncheck.hints.errors import plain_cause
 from nncheck.jupyter import saved
 from nncheck.running.cells import Cells, is_code_for
 from nncheck.running.statements import Statement, split
@@ -28,7 +29,10 @@ def unparsed(name: str) -> Failure | None:
     error = next((each.syntax_error for each in cell if each.syntax_error), None)
     if error is None:
         return None
-    return Failure("raised", f"The cell with `{name}` did not run: {replace(error, place='')}")
+    cause = plain_cause(f"{error.kind}: {error.message}", error.line)
+    return Failure(
+        "raised", f"The cell with `{name}` did not run: {replace(error, place='')}\n{cause}".strip()
+    )
 
 
 def why_blank(name: str, namespace: Any, guide: Guide) -> Failure | None:

@@ -15,7 +15,7 @@ import numpy as np
 
 from nncheck.compare import WHERE_NONE_COMES_FROM, Numbers, as_numbers, same
 from nncheck.guide import AnswerGuide, Guide, KnownMistake
-from nncheck.hints import errors, patterns
+from nncheck.hints import errors, patterns, reading
 from nncheck.hints.repair import Outputs, Repair, find_repair
 from nncheck.values.calls import CallResult, Hint, call
 from nncheck.values.inspection import names_used, remarks
@@ -131,11 +131,13 @@ class _Evidence:
             "" if cause or self._remarks else next(patterns_seen, ""),
             "" if self._is_about_a_name else facts,
             *self._remarks,
+            *([] if cause else reading.flaws(self.function, self.own)),
         ]
-        return Hint(
-            " ".join(filter(None, said)),
-            idea=cause.rpartition("\n")[2] or next(iter(self._remarks), ""),
-        )
+        got, want = self._got, self._want
+        if not any(said) and got is not None and want is not None and got.shape != want.shape:
+            said = [reading.where_the_shape_comes_from(self.function, self.arguments, got.shape)]
+        idea = cause.rpartition("\n")[2] or next(iter(self._remarks), "")
+        return Hint(" ".join(filter(None, said)), idea=idea)
 
     def _in_the_result(self) -> Iterator[str]:
         got, outputs = self._got, self.outputs

@@ -24,7 +24,8 @@ _MEANINGS = [
     (
         "^OverflowError",
         r"math\.\w+|\*\*|\b(?<!\.)(exp|pow)\b",
-        "Far from zero, `{used}` on a plain number raises an error, where NumPy's `np.exp` carries on.",
+        "`{used}` gives a number here that is too large for the computer to hold, and on a plain "
+        "number that is an error.",
     ),
     (
         "converted to Python scalars",
@@ -34,8 +35,7 @@ _MEANINGS = [
     (
         "truth value of an array",
         r"\b(if|while|and|or|not|max|min)\b",
-        "`{used}` needs one True or False, but here it gets a whole array of them. NumPy has "
-        "operations that decide entry by entry.",
+        "`{used}` needs one True or False, but here it gets a whole array of them.",
     ),
     (r"bitwise_xor|for \^", r"\^", "In Python, `^` is not a power."),
     (
@@ -46,8 +46,8 @@ _MEANINGS = [
     (
         "inhomogeneous",
         r"array\(",
-        "The pieces inside `np.array` differ in shape, so it cannot make one block of them. It "
-        "does not join pieces, and a plain list can hold them as they are.",
+        "The pieces inside `np.array` differ in shape. Unlike a plain list, an array needs them all "
+        "alike, and it does not join them end to end.",
     ),
     (
         "setting an array element with a sequence",
@@ -116,6 +116,13 @@ _MEANINGS = [
         "stack|concatenate|append|[rc]_\\[",
         "The pieces that are joined here differ in their number of axes, as a flat vector and a matrix do.",
     ),
+    (
+        "^SyntaxError",
+        r"\bfor\b.*\bif\b.*\belse\b",
+        "An `if` after `for` only filters, and takes no `else`. A choice of values goes before the `for`.",
+    ),
+    ("^SyntaxError", "=[<>]", "`{used}` is not a comparison in Python: the `=` comes second."),
+    ("^SyntaxError", r"^(?:el)?if [^=]*[^=<>!]=[^=]", "`=` stores a value, and does not compare."),
     ("NoneType", "", f"Something on this line is None. {WHERE_NONE_COMES_FROM}"),
 ]
 
@@ -183,10 +190,16 @@ def _describe(value: Any) -> str:
         return f"has shape {value.shape}{whole}"
     if isinstance(value, (list, tuple)):
         kind = type(value).__name__
-        return f"is a {kind} of {len(value)}" if value else f"is an empty {kind}"
+        return f"is a {kind} of {len(value)}{_kinds_in(value)}" if value else f"is an empty {kind}"
     if isinstance(value, (float, np.integer)) or (isinstance(value, int) and abs(value) < 2**63):
         return f"is the number {value:.6g}"
     return "is None" if value is None else ""
+
+
+def _kinds_in(items: list[Any] | tuple[Any, ...]) -> str:
+    if all(isinstance(each, np.ndarray) for each in items):
+        return " single arrays"
+    return " pairs" * all(isinstance(each, tuple) and len(each) == 2 for each in items)
 
 
 def _causes(error: Exception, line: str, frame: FrameType, others: list[str]) -> Iterator[str]:

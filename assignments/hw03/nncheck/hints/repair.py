@@ -45,6 +45,7 @@ _PARTICULAR = [
 # Many an edit works only by putting a needless step out of action, so removals come early.
 _ALL = [
     flow.containers,
+    calling.missing_argument,
     flow.needless,
     formulas.too_much,
     *(rule for rule in _PARTICULAR if rule is not flow.containers),
@@ -121,7 +122,7 @@ class _Search:
             and each.__name__ == name
         ]
         self._definitions = {
-            each: _definition(each) for each in dict.fromkeys([function, *helpers])
+            each: definition_of(each) for each in dict.fromkeys([function, *helpers])
         }
         # Taken once, since what a first edit removes has not been left out by the student.
         self._scopes = {each: scope_of(tree, earlier) for each, tree in self._definitions.items()}
@@ -242,7 +243,7 @@ class _Search:
                             yield Edit(line(node), idea, holder, field, value, rule in _PARTICULAR)
 
 
-def _definition(function: FunctionType) -> ast.FunctionDef:
+def definition_of(function: FunctionType) -> ast.FunctionDef:
     code = function.__code__
     lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
     source = "\n" * (code.co_firstlineno - 1) + textwrap.dedent("".join(inspect.getblock(lines)))

@@ -15,9 +15,10 @@ def containers(node: ast.AST, scope: Scope) -> Changes:
         yield f"{text_of(node)}.astype(float)", whole
     match node:
         case ast.Call(_, [like]) if name.endswith("_like"):
-            for other in scope.parameters:
+            lengths = [f"len({other})" for other in scope.parameters]
+            for shape in [*lengths, *(f"(len({text_of(like)}), {each})" for each in lengths)]:
                 yield (
-                    f"__np__.zeros(len({other}))",
+                    f"__np__.zeros({shape})",
                     f"This makes an array like `{text_of(like)}`, which is not the size of the result.",
                 )
         case ast.BinOp(ast.List([row]), ast.Mult(), count):
@@ -71,6 +72,10 @@ def statements(node: ast.AST, scope: Scope) -> Changes:
                 (
                     "enumerate({})",
                     "This loop gets only the values, and not their positions with them.",
+                ),
+                (
+                    "zip(*{})",
+                    "This loop takes each of these whole, in turn. It does not pair their entries.",
                 ),
                 ("({}).T", "A loop over a matrix gives its rows. Check whether columns are meant."),
             ):

@@ -47,13 +47,13 @@ def brackets(node: ast.AST, scope: Scope) -> Changes:
                 f"{text_of(function)}({text_of(ast.BinOp(a, operator, b))})",
                 f"`{text_of(b)}` comes in after `{called(call)}` has been applied. {idea}",
             )
-        case ast.Call(function, [ast.BinOp(a, operator, b)]):
+        case ast.Call(function, [*before, ast.BinOp(a, operator, b)]):
             yield (
-                text_of(ast.BinOp(ast.Call(function, [a], node.keywords), operator, b)),
+                text_of(ast.BinOp(ast.Call(function, [*before, a], node.keywords), operator, b)),
                 f"`{text_of(b)}` is inside the brackets of `{called(node)}`. Check whether it belongs there.",
             )
             yield (
-                text_of(ast.Call(function, [a, b], node.keywords)),
+                text_of(ast.Call(function, [*before, a, b], node.keywords)),
                 f"`{called(node)}` wants two arguments, and here they are combined into one.",
             )
         case ast.Compare(a, operators, [ast.Call(ast.Attribute(b, method)) as call]):

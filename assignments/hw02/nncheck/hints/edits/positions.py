@@ -1,6 +1,7 @@
 """Slips in indexing and in sizes."""
 
 import ast
+from itertools import product
 
 from nncheck.hints.edits.scope import Changes, Scope, called, text_of
 
@@ -106,6 +107,21 @@ def sizes(node: ast.AST, scope: Scope) -> Changes:
                 yield (
                     f"range({text_of(stop)} {step} 1)",
                     "This loop runs for one turn too " + ("few." if step == "+" else "many."),
+                )
+        case ast.Call(function, [ast.Tuple(shape), *_]) if called(node) in (
+            "zeros",
+            "ones",
+            "empty",
+        ):
+            for axis, step in product(range(len(shape)), "+-"):
+                sizes = [
+                    f"{text_of(each)} {step} 1" if n == axis else text_of(each)
+                    for n, each in enumerate(shape)
+                ]
+                part = "row" if axis == 0 else "column"
+                yield (
+                    f"{text_of(function)}(({', '.join(sizes)},))",
+                    f"This array is made with one {part} too {'few' if step == '+' else 'many'}.",
                 )
         case ast.Constant(int(size)) if size > 1:
             for name in scope.parameters:

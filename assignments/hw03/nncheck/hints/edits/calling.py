@@ -38,6 +38,17 @@ def how_it_is_called(node: ast.AST, scope: Scope) -> Changes:
                 f"`{name}` wants these as one argument, in brackets of their own.",
             )
     match node:
+        case ast.List([*others, ast.Name(last)]) if others:
+            yield (
+                f"[{', '.join(map(text_of, others))}, *{last}]",
+                f"`{last}` goes into this list as one item, and not as its entries one by one.",
+            )
+        case ast.Attribute(flat, "T") | ast.Call(ast.Attribute(flat, "transpose"), []):
+            yield (
+                f"__np__.asarray({text_of(flat)})[:, None]",
+                f"`{text_of(flat)}` is a flat vector, and transposing one changes nothing. This "
+                "step needs a column.",
+            )
         case ast.Call(ast.Attribute(ast.Name("math"))):
             yield (
                 call_with(f"__np__.{name}", node),
@@ -83,11 +94,22 @@ def how_it_is_called(node: ast.AST, scope: Scope) -> Changes:
                 f"`{given[-1]}` holds several things, and `{name}` wants each as an argument of its own."
             ),
         )
+        if len(given) > 1:
+            yield (
+                f"{callee}({', '.join([*given[:-1], *rest])}) + {given[-1]}",
+                f"`{name}` does not add `{given[-1]}`: it takes it for something else.",
+            )
         for variable in scope.unused:
             yield (
                 f"{callee}({', '.join([*given, variable, *rest])})",
                 f"`{name}` is not given everything that it needs.",
             )
+
+
+def missing_argument(node: ast.AST, scope: Scope) -> Changes:
+    if isinstance(node, ast.Call) and len(node.args) == 2 and called(node) == "where":
+        idea = "`where` needs a value for no, as well as one for yes."
+        yield call_with(text_of(node.func), node, extra="0"), idea
 
 
 def argument_order(node: ast.AST, scope: Scope) -> Changes:

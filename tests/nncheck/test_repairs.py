@@ -114,7 +114,7 @@ LOOP = "def dense(a_in, W, b):\n    out = np.zeros(len(b))\n    for j in range(l
         (
             "hw03",
             "def forward_batch(X, layers):\n    for layer in layers:\n        W, b = layers\n        X = dense_batch(X, W, b)\n    return X",
-            ["`layers` is the variable"],
+            ["never uses `layer`"],
         ),
         (
             "hw01",

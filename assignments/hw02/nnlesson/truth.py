@@ -65,6 +65,7 @@ def expect_network(answer: Answer, gate: str, evaluate: Evaluator | None = None)
                 f"unit{'s' * (width > 1)} and the bias unit, which takes a matrix with {width + 1} "
                 f"columns.{hint}",
                 mistake,
+                hint.strip(),
             )
         width = len(theta)
     if width != 1:
@@ -130,6 +131,7 @@ def _expect_table(name: str, gate: str, thetas: list[Array], evaluate: Evaluator
             f"`{name}` gives {got[row]:.3f} for the input {inputs[row].astype(int).tolist()}, but "
             f"{gate} needs {want[row]}, to within {TOLERANCE}.\n{hint}",
             mistake,
+            hint.partition("\n")[0],
         )
 
 

@@ -50,6 +50,11 @@ _MEANINGS = [
         "alike, and it does not join them end to end.",
     ),
     (
+        "inhomogeneous",
+        r"\+",
+        "With an array on either side, `+` adds entry by entry. Only two plain lists are joined by it.",
+    ),
+    (
         "setting an array element with a sequence",
         r"\] *\+?=[^=]",
         "The left side is one entry, but the right side is a whole array.",

@@ -40,6 +40,7 @@ _PARTICULAR = [
     calling.axes,
     positions.indexing,
     flow.unpacking,
+    flow.unused_turns,
     formulas.brackets,
 ]
 # Many an edit works only by putting a needless step out of action, so removals come early.

@@ -125,18 +125,19 @@ class _Evidence:
 
     def observations(self) -> Hint:
         cause, facts = self._error
+        in_the_code = [*self._remarks, *([] if cause else reading.flaws(self.function, self.own))]
+        in_the_result = "" if cause else next(self._in_the_result(), "")
         patterns_seen = _across_inputs(self.own, self.outputs, self.right, self.arguments)
         said = [
-            cause or next(self._in_the_result(), ""),
+            cause or in_the_result,
             "" if cause or self._remarks else next(patterns_seen, ""),
             "" if self._is_about_a_name else facts,
-            *self._remarks,
-            *([] if cause else reading.flaws(self.function, self.own)),
+            *in_the_code,
         ]
         got, want = self._got, self._want
         if not any(said) and got is not None and want is not None and got.shape != want.shape:
             said = [reading.where_the_shape_comes_from(self.function, self.arguments, got.shape)]
-        idea = cause.rpartition("\n")[2] or next(iter(self._remarks), "")
+        idea = cause.rpartition("\n")[2] or next(iter(in_the_code), in_the_result)
         return Hint(" ".join(filter(None, said)), idea=idea)
 
     def _in_the_result(self) -> Iterator[str]:

@@ -104,6 +104,16 @@ def statements(node: ast.AST, scope: Scope) -> Changes:
                 )
 
 
+def unused_turns(node: ast.AST, scope: Scope) -> Changes:
+    match node:
+        case ast.For(ast.Name(item), ast.Name(whole)) if item in scope.unused:
+            head, _, body = text_of(node).partition("\n")
+            yield (
+                head + "\n" + re.sub(rf"\b{whole}\b", item, body),
+                f"This loop never uses `{item}`. Its body reads the whole of `{whole}` instead.",
+            )
+
+
 def unpacking(node: ast.AST, scope: Scope) -> Changes:
     if isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Store):
         yield (

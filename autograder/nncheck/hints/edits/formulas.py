@@ -104,7 +104,12 @@ def operators(node: ast.AST, scope: Scope) -> Changes:
 
 
 def targets(node: ast.AST, scope: Scope) -> Changes:
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+    # Renaming a loop's own variable works by hiding another, which is never what was meant.
+    if (
+        isinstance(node, ast.Name)
+        and isinstance(node.ctx, ast.Store)
+        and node.id not in scope.counters
+    ):
         idea = f"What is stored in `{node.id}` here does not reach the step that needs it."
         yield from ((other, idea) for other in scope.variables if other != node.id)
 

@@ -16,7 +16,7 @@ def relu_master(*edits):
         "markdown": nbformat.v4.new_markdown_cell,
         "code": nbformat.v4.new_code_cell,
     }
-    text = GUIDE
+    text = GUIDE.partition("## Written questions")[0]
     for old, new in edits:
         assert old in text
         text = text.replace(old, new)
@@ -36,3 +36,7 @@ PLAIN_TEST = (
     '    from nncheck import Answer\n\n    Answer(env, "relu").expect(np.array([-2.0, 0.0, 3.0]), gives=[0, 0, 3])',
     '    z = np.array([-2.0, 0.0, 3.0])\n    np.testing.assert_allclose(env["relu"](z), [0, 0, 3])\n    assert z[0] == -2',
 )
+
+_LAST_CELL = "**Code cell**\n```python\nhand_in(grader)"
+WRITTEN = (_LAST_CELL, f"{GUIDE.partition('## Written questions')[2]}\n{_LAST_CELL}")
+"""The edit that adds the guide's written question."""

@@ -98,6 +98,17 @@ def test_an_absentees_score_is_reopened_by_the_very_first_run(tmp_path):
     assert "New work reopens a decision (1)\n  Four, Student" in shown
 
 
+def test_giving_the_download_again_later_sends_nothing_twice(tmp_path):
+    unpack_released("term", tmp_path)
+    export = (tmp_path / "export.csv").read_text()
+    for number, grade in [(1, 10), (2, 6), (4, 5)]:
+        export = export.replace(f"100{number},A,", f"100{number},A,{grade}")
+    for download in ([], ["submissions.zip"]):
+        write(tmp_path / "export.csv", export)
+        shown = grade_term(tmp_path, *download, "--gradebook", "export.csv")
+        assert "nothing to upload" in shown and "More than one attempt" not in shown
+
+
 def test_submitted_notebooks(grade, tmp_path):
     folder = unpack_released("notebooks", tmp_path / "class")
     right, wrong = (grade((folder / f"{name}.ipynb").read_bytes()) for name in ("right", "wrong"))

@@ -11,6 +11,7 @@ from nnkit.commands.build import build
 from nnkit.commands.demo import demo
 from nnkit.commands.grade import grade
 from nnkit.commands.init import init
+from nnkit.commands.review import review
 from nnkit.model.errors import KitError
 
 
@@ -32,8 +33,8 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="nn-assignment-kit")
 def main() -> None:
-    """Build, audit and grade the course's assignments. Start with `nnkit demo`."""
+    """Build, audit, grade and mark the course's assignments. Start with `nnkit demo`."""
 
 
-for command in (audit, build, demo, grade, init):
+for command in (audit, build, demo, grade, init, review):
     main.add_command(command)

@@ -63,7 +63,7 @@ def test_a_second_file_adds_and_a_missing_one_still_holds(run, tmp_path):
     (tmp_path / "adjustments.csv").unlink()
     second = write(tmp_path / "week2.csv", f"{HEADER}1002,,-10,,Second\n")
     assert [each.total for each in run({}, CANVAS, adjustments_file=second).results] == [95, 90]
-    assert "give a file of that name" in run.notices[0]
+    assert "give the file with" in run.notices[0]
     assert [each.total for each in run({}, CANVAS, adjustments=HEADER).results] == [100, 90]
 
 
@@ -141,3 +141,34 @@ def test_a_line_cut_short_was_never_made_and_a_damaged_one_is_named(tmp_path):
     path.write_bytes(b"<<<<<<< HEAD\n" + path.read_bytes())
     with pytest.raises(KitError, match="line 1 is damaged"):
         read_decisions(tmp_path)
+
+
+def test_a_colleagues_file_of_the_same_name_withdraws_nothing(run, tmp_path):
+    run({ONE: worked(), TWO: worked()}, CANVAS, adjustments=f"{HEADER}1001,,-5,,Ours\n")
+    copy = shutil.copytree(tmp_path / "out", tmp_path / "ta/out")
+    theirs = write(tmp_path / "ta/adjustments.csv", f"{HEADER}1002,,-1,,Theirs\n")
+    assert [each.total for each in run({}, CANVAS, out=copy, adjustments_file=theirs).results] == [
+        95,
+        99,
+    ]
+
+
+def test_two_emailed_files_of_one_name(run, tmp_path):
+    run({ONE: worked()}, CANVAS)
+    rows = "student,file,reason\n1002,hw01.ipynb,Emailed\n"
+    run({}, CANVAS, beside=[write(tmp_path / "mail1/hw01.ipynb", wrong())], adjustments=rows)
+    run(
+        {},
+        CANVAS,
+        beside=[write(tmp_path / "mail2/hw01.ipynb", worked())],
+        adjustments=f"{rows}1003,hw01.ipynb,Emailed\n",
+    )
+    assert sent(tmp_path) == {"1001": "12.5", "1002": "8.75", "1003": "12.5"}
+
+
+def test_one_change_under_two_ids_in_two_runs_counts_once(run):
+    rows = f"{HEADER}1001,,+5,,Appeal\n"
+    run({ONE: wrong()}, CANVAS, adjustments=rows)
+    export = CANVAS.replace("sone,A,", "sone,A,9.38")
+    run({}, export)
+    assert run({}, export, adjustments=f"{rows}sone,,5,,Appeal\n").results[0].total == 75

@@ -68,3 +68,64 @@ def test_a_typed_penalty_on_late_work_in_canvas_is_questioned(run):
     penalty = "student,change,reason\n3,-10%,One day late\n"
     assert listed(run(FILES, canvas_export(), adjustments=penalty), "twice") == ["Cat"]
     assert to_do(run({}, canvas_export(), late="canvas_policy: off")) == []
+
+
+def test_a_new_raw_score_that_equals_the_penalised_cell_is_sent(run, tmp_path):
+    run(FILES, canvas_export())
+    run(
+        {},
+        canvas_export(ann="10", bob="7", cat="6"),
+        adjustments="student,change,reason\n3,-10,Regrade\n",
+    )
+    assert sent(tmp_path) == {"3": "6"}
+
+
+def test_a_gap_that_the_rule_cannot_explain_is_a_correction(run):
+    run(FILES, canvas_export(), late=f"{RULE}cap: 50%\n")
+    appeal = "student,change,reason\n3,5,Appeal\n"
+    assert listed(
+        run({}, canvas_export(ann="10", bob="7", cat="0"), adjustments=appeal), "corrected"
+    ) == ["Cat"]
+
+
+def test_rewording_a_reason_overrules_nothing(run):
+    run(FILES, canvas_export(), adjustments="student,score,reason\n2,90,Apeal\n")
+    outcome = run(
+        {},
+        canvas_export(ann="10", bob="9.5", cat="7"),
+        adjustments="student,score,reason\n2,90,Appeal\n",
+    )
+    assert listed(outcome, "corrected") == ["Bob"]
+
+
+def test_a_grade_that_is_withdrawn_after_its_upload_is_pointed_out(run):
+    run({"Ann.ipynb": wrong()}, canvas_export(), unpacked=True)
+    moved = "student,file,action,reason\n2,Ann.ipynb,,Wrong name\n"
+    outcome = run({}, canvas_export(ann="7.00"), adjustments=moved)
+    assert [listed(outcome, kind) for kind in ("orphaned", "new", "dropped")] == [
+        ["Ann"],
+        ["Bob"],
+        ["Ann"],
+    ]
+    assert to_do(run({}, canvas_export(ann="7.00"), adjustments=f"{moved}1,,keep,Leave it\n")) == []
+
+
+def test_a_review_that_was_settled_in_the_lms(run):
+    outcome = run({"ann_1_901_hw1.ipynb": b"{"}, canvas_export(ann="8"))
+    assert details(outcome, "review")[0].endswith("(Canvas has 8)")
+    assert (
+        to_do(
+            run({}, canvas_export(ann="8"), adjustments="student,action,reason\n1,keep,By hand\n")
+        )
+        == []
+    )
+
+
+def test_a_canvas_groups_resubmission_under_another_member(run, tmp_path):
+    run({"teamb_1_901_hw1.ipynb": wrong()}, canvas_export())
+    outcome = run({"teamb_2_905_hw1.ipynb": worked()}, canvas_export(ann="7", bob="7"))
+    assert (sent(tmp_path), to_do(outcome), len(returned(tmp_path).namelist())) == (
+        {"1": "10", "2": "10"},
+        [],
+        1,
+    )

@@ -3,7 +3,7 @@
 import pytest
 
 from helpers import worked
-from lms_samples import BLACKBOARD, BRIGHTSPACE, MOODLE, canvas_export, details, to_do
+from lms_samples import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, canvas_export, details, to_do
 from nnkit.model.errors import KitError
 
 RULE = "zone: America/New_York\ndue:\n  hw01: 2026-02-03 12:00\ngrace: 15 minutes\nper_day: 10%\ncap: 25%\n"
@@ -129,3 +129,43 @@ def test_canvas_with_its_policy_off_says_only_that_work_is_late(run):
 def test_a_rule_that_is_not_clear_is_refused(run, old, new, message):
     with pytest.raises(KitError, match=message):
         run(MOODLES, MOODLE, late=RULE.replace(old, new))
+
+
+def test_a_worksheet_may_come_before_the_work_that_it_tells_of(run):
+    run(MOODLES, MOODLE, late=RULE)
+    resubmitted = MOODLE.replace("Tuesday, 3 Feb", "Wednesday, 4 Feb").replace(
+        "2 hours", "1 day 2 hours"
+    )
+    run({}, resubmitted)
+    again = {"Student One_501_assignsubmission_file/hw1.ipynb": worked(predict=None)}
+    assert run(again, resubmitted).results[0].total == 65
+
+
+@pytest.mark.parametrize(
+    ("name", "export"),
+    [
+        ("HW_1_sone_attempt_2026-02-0{}-11-00-00_a.ipynb", BLACKBOARD),
+        ("7001-880 - Student One - Feb {}, 2026 1100 AM/a.ipynb", BRIGHTSPACE),
+    ],
+)
+def test_an_earlier_attempt_in_the_same_download_can_be_chosen(run, name, export):
+    files = {name.format(3): worked(predict=None), name.format(9): worked()}
+    assert run(files, export, late=RULE).results[0].total == 75
+    assert (
+        run({}, export, adjustments="student,file,reason\nsone,attempt 1,On time\n")
+        .results[0]
+        .total
+        == 85
+    )
+
+
+def test_the_same_work_sent_again_is_no_later(run):
+    run(at("2026-02-03-11-00-00"), BLACKBOARD, late=RULE)
+    assert run(at("2026-02-09-11-00-00"), BLACKBOARD).results[0].total == 100
+
+
+def test_work_that_canvas_never_saw_is_not_left_unpenalised_in_silence(run):
+    index = "submission_1:\n  :submitters:\n  - :sid: '007'\n  :created_at: 2026-02-04 01:00:00 Z\n"
+    files = {"submission_metadata.yml": index.encode(), "submission_1/a.ipynb": worked()}
+    assert to_do(run(files, CANVAS, late=RULE)) == ["unpenalised"]
+    assert run({}, CANVAS, late=f"{RULE}canvas_policy: off").results[0].total == 90

@@ -111,3 +111,20 @@ def test_no_upload_is_made_from_a_remembered_export(run, tmp_path):
     run({ONE: worked()}, BLANK)
     assert totals(run({TWO: wrong()})) == {"One, Student": 100, "O'Twö, Student": 70}
     assert not list((tmp_path / "out/upload").iterdir())
+
+
+def test_a_file_that_is_changed_back(run):
+    found = [
+        run({"a.ipynb": each}, unpacked=True).results[0].total
+        for each in (worked(), wrong(), worked())
+    ]
+    assert found == [100, 70, 100]
+
+
+def test_a_gradescope_group_that_loses_a_member(run):
+    index = "submission_1:\n  :submitters:\n  - :sid: '007'\n"
+    for listing in (f"{index}  - :sid: '009'\n", index):
+        outcome = run(
+            {"submission_metadata.yml": listing.encode(), "submission_1/a.ipynb": worked()}, BLANK
+        )
+    assert totals(outcome) == {"One, Student": 100}

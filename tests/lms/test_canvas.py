@@ -125,3 +125,21 @@ def test_a_returned_file_is_what_its_name_says(run, tmp_path, ending, start):
 
 def test_the_steps_warn_of_complete_incomplete_and_manual_posting(demo):
     assert "Complete/Incomplete" in demo[1] and "Post grades" in demo[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_group"),
+    [
+        ("deltadiana", False),
+        ("marrieddi", False),
+        ("teamdelta", True),
+        ("deltagroup", True),
+        ("delta2", True),
+        ("theowls", True),
+    ],
+)
+def test_a_changed_name_is_not_a_group(run, name, is_group):
+    outcome = run(
+        {f"{name}_1_901_hw1.ipynb": worked()}, canvas_export().replace("Ann", '"Delta, Di"')
+    )
+    assert outcome.grades[0].match.is_graded_as_one == is_group

@@ -38,7 +38,7 @@ def test_the_report_and_feedback_on_a_phone(demo):
         shown = [
             float(text or -1) for text in page.locator("tbody td:nth-child(2)").all_inner_texts()
         ]
-        assert shown == sorted(shown) and len(shown) == 40
+        assert shown == sorted(shown) and len(shown) == 41
         page.get_by_role("searchbox").fill("student 05")
         page.locator("tbody a").click()
         expect(page.locator("body")).to_contain_text("Found a slip")

@@ -16,7 +16,7 @@ from nnkit.authoring import contents, describe, packing, student_setup
 from nnkit.authoring.course import Course
 from nnkit.authoring.leaks import leaks
 from nnkit.authoring.master import Master, read_master
-from nnkit.authoring.mock_student import fill, solutions
+from nnkit.authoring.mock_student import fill, solutions, write_in
 from nnkit.authoring.packing import Files, below, read_folder
 from nnkit.authoring.rehearsal import Rehearsal, rehearse
 from nnkit.authoring.traps import grading_traps
@@ -87,12 +87,15 @@ def build(course: Course, name: str) -> Built:
         f"files/{_GUIDE}": support[_GUIDE],
     }
     notebook = packing.notebook_bytes(handout)
+    solved = fill(notebook, solutions(manifest))
+    for question in manifest.marking.values():
+        write_in(solved, question, question.model)
     return Built(
         name,
         student_setup.explanation(master) | support | public_tests | {master.path.name: notebook},
         autograder,
         student_setup.colab_notebook(master, handout, support | public_tests),
-        json.dumps(fill(notebook, solutions(manifest)), indent=1).encode(),
+        json.dumps(solved, indent=1).encode(),
         private,
     )
 

@@ -12,6 +12,7 @@ from nncheck.guide import AnswerGuide, Guide, QuestionGuide
 from nncheck.running.statements import split
 from nnkit.authoring.contents import project_name
 from nnkit.authoring.course import Course
+from nnkit.authoring.marking import describe_written
 from nnkit.authoring.master import Master, MasterQuestion, read_master
 from nnkit.authoring.packing import Files
 from nnkit.catalogue import read_catalogue
@@ -50,6 +51,7 @@ def make_manifest(
         ],
         private_packages=sorted({path.partition("/")[0] for path in private}),
         other_assignments=_other_assignments(course, master.path.stem),
+        marking=describe_written(master, handout, solution),
         hints={each.id: each.hint for each in catalogue if each.hint and not each.right},
     )
 

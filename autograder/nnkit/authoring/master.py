@@ -70,6 +70,8 @@ class Master:
     """The autograded ones."""
     written: dict[str, float] = field(default_factory=dict)
     """The points of those that a person marks."""
+    exported: list[MasterQuestion] = field(default_factory=list)
+    """Those, and any others that Otter would put in a PDF."""
 
     @property
     def title(self) -> str:
@@ -124,6 +126,7 @@ def read_master(path: Path) -> Master:
     ) as error:
         raise KitError(f"{path.name} cannot be read: {' '.join(str(error).split())}") from error
     master.questions = [question for question in questions if question.test_cells]
+    master.exported = [q for q in questions if q.config.get("manual") or q.config.get("export")]
     master.written = {
         question.name: float(points)
         for question in questions

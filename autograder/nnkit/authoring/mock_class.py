@@ -5,22 +5,29 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from nnkit.authoring.mock_student import code_cell, fill, solutions
+from nnkit.authoring.mock_extras import Extras
+from nnkit.authoring.mock_student import code_cell, fill, solutions, write_in
 from nnkit.authoring.packing import Files, zipped
 from nnkit.catalogue import Variant
 from nnkit.lms.tables import write_csv
 from nnkit.model.assignment import Manifest
+from nnkit.model.written import SavedCell
 
 LABEL = "A made-up class. None of these students exists."
 SIZE = 40
 _COMMON_MISTAKES = 5
 
 
-def made_up_class(manifest: Manifest, handout: bytes, variants: list[Variant]) -> Files:
+def made_up_class(
+    manifest: Manifest, handout: bytes, variants: list[Variant], extras: Extras | None
+) -> Files:
     """A Canvas download, its gradebook export and an adjustments file."""
     rng = random.Random(4)
     hinted = [variant for variant in variants if variant.hint and not variant.right]
     common = rng.sample(hinted, min(_COMMON_MISTAKES, len(hinted)))
+    texts = [each.text for each in extras.answers for _ in range(each.students)] if extras else []
+    texts += [""] * (SIZE - len(texts))
+    random.Random(1).shuffle(texts)
     download: Files = {}
     roster = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{manifest.name} (501)"],
@@ -32,10 +39,15 @@ def made_up_class(manifest: Manifest, handout: bytes, variants: list[Variant]) -
         chosen += [each for rank, each in enumerate(common) if rng.random() < 0.35 / (rank + 1)]
         chosen += rng.sample(variants, 1) if variants and rng.random() < 0.3 else []
         answers |= {variant.answer: variant.code for variant in chosen}
+        if extras and number in (19, 32):
+            answers |= extras.doubtful
         if number % 13 == 0:
             answers = dict(list(answers.items())[: len(answers) // 2])
         user = 1000 + number
-        grade = "EX" if number == SIZE else ""
+        grade = {SIZE: "EX", 8: "9.50"}.get(number, "")
+        notebook = fill(handout, answers)
+        if extras and (text := texts[number - 1]):
+            write_in(notebook, manifest.marking[extras.name], [SavedCell("markdown", text)])
         roster.append(
             [
                 f"Made-up, Student {number:02}",
@@ -47,12 +59,15 @@ def made_up_class(manifest: Manifest, handout: bytes, variants: list[Variant]) -
             ]
         )
         late = "_LATE" if number % 17 == 0 else ""
-        for attachment, (name, data) in enumerate(
-            _files(number, manifest.name, fill(handout, answers))
-        ):
+        for attachment, (name, data) in enumerate(_files(number, manifest.name, notebook)):
             download[
                 f"madeupstudent{number:02}{late}_{user}_{9000 + 2 * number + attachment}_{name}"
             ] = data
+        if number == SIZE - 1:
+            # Sent by email, with two digits of the id swapped.
+            download[f"{manifest.name}_{str(user)[:2]}{str(user)[:1:-1]}.ipynb"] = json.dumps(
+                notebook
+            ).encode()
     adjustments = [
         ["student", "change", "score", "reason"],
         ["1005", "+2", "", "Found a slip in the handout"],
@@ -75,8 +90,16 @@ def _files(number: int, assignment: str, notebook: dict[str, Any]) -> Iterator[t
     if number in scratch:
         notebook["cells"].insert(4, code_cell(scratch[number]))
     data = json.dumps(notebook, indent=1).encode()
+    answer_cells = [
+        c for c in notebook["cells"] if "otter_answer_cell" in c["metadata"].get("tags", [])
+    ]
     if number == 12:
         yield f"{assignment}.zip", zipped({f"work/{assignment} (1).ipynb": data})
+    elif number == 15:
+        # The notebook, and an unfinished copy of it.
+        answer_cells[-1]["source"] = ""
+        yield f"{assignment}.ipynb", data
+        yield f"{assignment}-Copy1.ipynb", json.dumps(notebook).encode()
     elif number == 21:
         yield f"{assignment}.ipynb", data[: len(data) // 2]
     elif number == 28:

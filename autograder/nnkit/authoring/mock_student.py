@@ -7,6 +7,7 @@ from typing import Any
 
 from nncheck.running.statements import split
 from nnkit.model.assignment import Manifest
+from nnkit.model.written import SavedCell, Written, key_of
 
 
 def solutions(manifest: Manifest) -> dict[str, str]:
@@ -41,6 +42,21 @@ def fill(handout: bytes, answers: dict[str, str]) -> dict[str, Any]:
     # A stub that is only `...` does not show which name it stands for.
     cells[-1]["source"] = "\n".join([cells[-1]["source"], *left.values()])
     return notebook
+
+
+def write_in(notebook: dict[str, Any], question: Written, answer: list[SavedCell]) -> None:
+    """Puts `answer` where the handout has the written question's stubs."""
+    keys = [key_of("".join(cell["source"])) for cell in notebook["cells"]]
+    start = max((n for n, key in enumerate(keys) if key == question.before[-1]), default=-1) + 1
+    cells = [
+        code_cell(each.source)
+        if each.kind == "code"
+        else {"cell_type": each.kind, "metadata": {}, "source": each.source}
+        for each in answer
+    ]
+    notebook["cells"][start : start + len(question.within)] = [
+        cell | {"id": f"written-{question.before[-1]}-{n}"} for n, cell in enumerate(cells)
+    ]
 
 
 def code_cell(source: str) -> dict[str, Any]:

@@ -40,6 +40,9 @@ def handout_traps(master: Master) -> Iterator[str]:
         for cause in re.findall(r"""Failure\(\s*["'](\w*)""", "\n".join(question.test_cells)):
             if cause not in get_args(Cause):
                 yield f"{question.name}: the cause {cause!r} is not one of {', '.join(get_args(Cause))}."
+    for question in master.exported:
+        if question.config.get("manual") and question.name not in master.written:
+            yield f"{question.name} has no `points:`, so it is not marked."
     export = master.config.get("export_cell", True)
     options = export if isinstance(export, dict) else {}
     if export and (options.get("pdf", True) or not options.get("force_save")):

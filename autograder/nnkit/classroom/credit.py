@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from nnkit.classroom.attempts import Attempt, Series, is_later
-from nnkit.classroom.decisions import Decision, in_force
+from nnkit.classroom.decisions import OF_MARKING, Decision, in_force
 from nnkit.classroom.record import NOT_IN_THE_EXPORT, Record
 from nnkit.lms.gradebook import Student
 from nnkit.lms.matching import Match, match
@@ -48,10 +48,12 @@ class Credits:
         self._strangers: dict[str, Student] = {}
         self._set_aside: set[str] = set()
         for decision in self.decisions:
-            self._place(decision)
+            if decision.kind not in OF_MARKING:
+                self._place(decision)
         if self._strangers:
             self.roster = Roster(self.students)
         self._find_shared_uploads()
+        self._join_groups()
         histories: dict[Student, list[Attempt]] = defaultdict(list)
         for attempt in record.current:
             for student in self.matches[attempt.id].students:
@@ -187,6 +189,21 @@ class Credits:
         for attempt in self.record.current:
             if attempt.serial and owners[attempt.lms, attempt.serial] > 1:
                 self.matches[attempt.id].is_group = True
+
+    def _join_groups(self) -> None:
+        """Each download may file a Canvas group's work under another of its members."""
+        groups: dict[str, list[Attempt]] = defaultdict(list)
+        for attempt in self.record.current:
+            if self.matches[attempt.id].is_graded_as_one:
+                groups[attempt.people[0].name].append(attempt)
+        for name, attempts in groups.items():
+            # Two files that came together may be from groups whose names differ only in punctuation.
+            if not name or len({self.record.arrival[each.id] for each in attempts}) < len(attempts):
+                continue
+            matches = [self.matches[each.id] for each in attempts]
+            members = list(dict.fromkeys(student for each in matches for student in each.students))
+            for each in matches:
+                each.students = members if each.students else []
 
     def _claim(self, student: Student, attempts: list[Attempt]) -> Claim:
         if not attempts:

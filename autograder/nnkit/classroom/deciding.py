@@ -159,12 +159,7 @@ class Decider:
         cell = self._cell(student, -1)
         if kind in ("keep", "replace") or (kind == "score" and not question):
             return cell
-        is_late = bool(subject.attempt and subject.attempt.lateness)
-        return (
-            cell
-            if kind in ("score", "change") and (is_late or cell == self._cell(student, -2))
-            else ""
-        )
+        return cell * (kind in ("score", "change") and cell == self._cell(student, -2))
 
     def _cell(self, student: Student | None, position: int) -> str:
         exports = list(self._record.exports.values())

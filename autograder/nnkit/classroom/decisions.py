@@ -23,8 +23,13 @@ Kind = Literal[
     "keep",
     "replace",
     "seen",
+    "mark",
+    "item",
     "withdraw",
 ]
+
+OF_MARKING = ("mark", "item")
+"""These concern an answer or a rubric, and no one student."""
 
 
 class Decision(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -42,6 +47,8 @@ class Decision(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     amount: Amount | None = None
     time: str = ""
     copy: str = ""
+    answer: str = ""
+    items: list[str] = []
     reason: str = ""
     among: list[str] = []
     over: str = ""

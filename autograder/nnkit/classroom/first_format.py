@@ -15,6 +15,7 @@ from nnkit.classroom.record import Entry, Raw, Record, Source
 from nnkit.lms import plain_folder
 from nnkit.lms.gradescope import Gradescope
 from nnkit.lms.submission import Person, Submission
+from nnkit.model.assignment import Outline
 from nnkit.model.results import Result, Review, earned
 
 _NO_SUBMISSION = re.compile(r"\(no submission from .*\)")
@@ -41,6 +42,9 @@ def migrate(
             raws[attempt.id] = Raw(_unadjusted(rows[0]))
         for row in rows:
             decisions += _decisions(row, attempt, rows)
+    for each in results[:1]:
+        worth = {question.name: question.max_score for question in each.questions}
+        record.add(Entry(outline=Outline(each.assignment, each.assignment, worth)))
     record.add(Entry(attempts=attempts, results=raws))
     if adjustments:
         source = Source([each.row for each in decisions], UNKNOWN_PLACE)

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import msgspec
 
+from nnkit.classroom.answers import add_written_answers
 from nnkit.classroom.attempts import attempt_of, digest
 from nnkit.classroom.credit import Credits
 from nnkit.classroom.from_otter import OtterScores
 from nnkit.classroom.importing import import_adjustments
 from nnkit.classroom.intake import gather
-from nnkit.classroom.keeping import has_copies, take_in
+from nnkit.classroom.keeping import kept_files, take_in
 from nnkit.classroom.late_rules import LateRule
 from nnkit.classroom.output_folder import OutputFolder
 from nnkit.classroom.record import Entry, Export, Raw, Record
@@ -90,7 +91,7 @@ def add_to_record(
         raise KitError(
             f"{request.out} has no submissions yet. Name a download, a folder or notebooks."
         )
-    if export and not add_export(record, export) and record.sent:
+    if export and not add_export(record, export) and record.has_prepared_an_upload:
         intake.notices.append(
             "This export has been given before. If you have uploaded since, export again first: "
             "otherwise the upload repeats feedback, and cannot see corrections."
@@ -101,6 +102,7 @@ def add_to_record(
     Credits(record, folder.decisions()).require_own_gradebook()
     if pool:
         _run(folder, pool, progress, intake)
+    add_written_answers(record, folder.new_copies)
     return intake
 
 
@@ -162,12 +164,10 @@ def _run(folder: OutputFolder, pool: Pool, progress: Progress, intake: Intake) -
             or (raw and is_sound and raw.graded_with == setting)
         ):
             continue
-        for place in (folder.new_copies, None):
-            if has_copies(record, attempt, place):
-                to_run[attempt.id] = record.files_of(attempt, place)
-                break
-        else:
+        if (files := kept_files(record, attempt, folder.new_copies)) is None:
             intake.outdated.add(attempt.id)
+        else:
+            to_run[attempt.id] = files
     with progress(len(to_run)) as advance:
         results = pool.grade_all(list(to_run.values()), advance) if to_run else []
     record.add(

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from nnkit.classroom.adjustments import Wish, read_adjustments, topic
 from nnkit.classroom.credit import Credits
 from nnkit.classroom.deciding import Decider, Subject, new_decision
@@ -36,12 +38,21 @@ def import_adjustments(
         wanted = [wish for wish in wanted if kinds and wish.kind not in kinds]
         if batch:
             new += _decide(Decider(Credits(record, decisions + new), by), batch, set(wishes))
+    # Rewording a row is no new word on what the LMS holds.
+    overruled = {_gist(each): each.over for each in deleted if each.amount}
+    new = [
+        msgspec.structs.replace(each, over=overruled.get(_gist(each), each.over)) for each in new
+    ]
     inferred = [each.id for each in deleted if each.is_inferred]
     if real:
         notices.append(
             f"Withdrew {len(real)} decision{'s' * (len(real) > 1)}, deleted or edited in the adjustments."
         )
     return new + [new_decision(by, "withdraw", replaces=inferred)] * bool(inferred)
+
+
+def _gist(decision: Decision) -> tuple[object, ...]:
+    return decision.kind, decision.student, decision.attempt, decision.question, decision.amount
 
 
 def _read_sources(
@@ -64,13 +75,13 @@ def _read_sources(
     topics = set(map(topic, explicit))
     for name, source in record.sources.items():
         # A copy with most of a file's rows is that file's next version, wherever it is.
-        is_shared = 2 * len(topics.intersection(map(topic, source.rows))) > len(source.rows)
+        shared = len(topics.intersection(map(topic, source.rows)))
         is_moved = (
             given
             and given.name == Path(name).name
             and (source.given_to != here or not os.path.exists(name))
         )
-        if name == own or is_shared or is_moved:
+        if name == own or 2 * shared > len(source.rows) or (is_moved and (shared or not explicit)):
             del sources[name]
             continue
         found = None
@@ -84,7 +95,8 @@ def _read_sources(
         elif source.rows:
             notices.append(
                 f"{Path(name).name} was not read again: it is gone, or may now be another file of that name. "
-                "Its decisions still stand. To change them, give a file of that name with --adjustments."
+                "Its decisions still stand. To change them, use `nnkit review`, or give the file "
+                "with --adjustments."
             )
     if given:
         take(own, explicit)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nnkit.lms import plain_folder
 from nnkit.lms.registry import read_download
-from nnkit.lms.submission import Submission, main_file
+from nnkit.lms.submission import Submission, Upload, main_file
 from nnkit.model.assignment import Manifest
 from nnkit.model.errors import NeedsReview, NoWork
 from nnkit.reading.files import (
@@ -29,8 +29,9 @@ def gather(
     found: list[tuple[Path, Submission]] = []
     for path in {path.resolve(): path for path in paths}.values():
         found += [(path, each) for each in _read_path(path, manifest, roster_ids, ours)]
-    for _, each in found:
-        _find_upload_with_work(each, manifest)
+    found = [
+        (path, upload) for path, each in found for upload in _uploads_with_work(each, manifest)
+    ]
     repeated = Counter(each.file for _, each in found)
     for path, each in found:
         each.key = each.key or each.file
@@ -91,27 +92,33 @@ def _plain(name: str, files: list[SubmittedFile]) -> Submission:
 def named_only(names: list[str], roster_ids: set[str]) -> list[Submission]:
     """For results that came without their files: what each name alone says."""
     files = [SubmittedFile(name, Path(name)) for name in names]
-    download = {
-        file.name: each for each in read_download(files, roster_ids) or [] for file in each.files
-    }
-    # An LMS's reader keeps only the latest of a student's uploads, so the others are read alone.
+    is_download = read_download(files, roster_ids)
     return [
         replace(found, file=file.name, files=[])
         for file in files
-        for found in (download and read_download([file], roster_ids))
-        or [download.get(file.name) or _plain(file.name, [])]
+        for found in (is_download and read_download([file], roster_ids)) or [_plain(file.name, [])]
     ]
 
 
-def _find_upload_with_work(submission: Submission, manifest: Manifest) -> None:
-    if not submission.earlier or _holds_work(submission.files, manifest):
-        return
-    for upload in submission.earlier:
-        if _holds_work(upload.files, manifest):
-            submission.files, submission.file = upload.files, main_file(upload.files).name
-            submission.submitted = upload.submitted
-            submission.notes.append("A later upload held no notebook, so this one was graded.")
-            return
+def _uploads_with_work(submission: Submission, manifest: Manifest) -> list[Submission]:
+    """Where a resubmission may hold only some of the files, one with no notebook is no attempt."""
+    last = Upload(submission.files, submission.submitted)
+    uploads = [
+        each
+        for each in [last, *submission.earlier]
+        if submission.earlier and _holds_work(each.files, manifest)
+    ]
+    notes = ["A later upload held no notebook, so this one was graded."] * (last not in uploads)
+    return [
+        replace(
+            submission,
+            file=main_file(each.files).name,
+            files=each.files,
+            submitted=each.submitted,
+            notes=notes,
+        )
+        for each in uploads
+    ] or [submission]
 
 
 def _holds_work(upload: list[SubmittedFile], manifest: Manifest) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from nnkit.classroom.attempts import Attempt, KeptFile, attempt_of, digest
-from nnkit.classroom.record import Entry, Record
+from nnkit.classroom.record import WORK, Entry, Record
 from nnkit.lms import plain_folder
 from nnkit.lms.submission import Submission
 from nnkit.model.errors import NeedsReview
@@ -18,31 +18,62 @@ def take_in(record: Record, submissions: list[Submission], copies: Path) -> None
     """New copies are written in `copies`."""
     contents = list(map(_contents, submissions))
     _choose_keys(record, submissions, contents)
-    gone = {
-        (Path(each.path).parent, each.contents): each.id
-        for each in record.current
-        if each.path and not Path(each.path).exists()
-    }
-    paths = {each.path for each in record.current}
+    attempts = list(map(attempt_of, submissions, contents))
+    renamings = _Renamings(record, {each.id for each in attempts})
     given: dict[str, Attempt] = {}
-    for submission, its_contents in zip(submissions, contents, strict=True):
-        attempt = attempt_of(submission, its_contents)
+    for submission, attempt in zip(submissions, attempts, strict=True):
         if attempt.id in given:
             continue
         known = record.attempts[attempt.id] if attempt.id in record.arrival else None
-        renamed = known.renamed_from if known else ""
-        if not known and attempt.path not in paths:
-            renamed = gone.pop((Path(attempt.path).parent, its_contents), "")
-        is_kept = known and has_copies(record, known)
-        files = known.files if known and is_kept else _copy(submission, attempt.id, copies)
-        given[attempt.id] = msgspec.structs.replace(attempt, files=files, renamed_from=renamed)
+        is_kept = known and kept_files(record, known) is not None
+        given[attempt.id] = msgspec.structs.replace(
+            attempt,
+            files=known.files if known and is_kept else _copy(submission, attempt.id, copies),
+            renamed_from=known.renamed_from if known else renamings.old_name(attempt),
+        )
     new = [a for a in given.values() if a.id not in record.arrival or a != record.attempts[a.id]]
-    record.add(Entry(attempts=new))
+    last_at = {
+        a.path: a.id for a in sorted(record.current, key=lambda a: record.arrival[a.id]) if a.path
+    }
+    back = [
+        a.id for a in given.values() if a.id in record.arrival and last_at.get(a.path, a.id) != a.id
+    ]
+    record.add(Entry(attempts=new, changed_back=back))
 
 
-def has_copies(record: Record, attempt: Attempt, folder: Path | None = None) -> bool:
-    files = record.files_of(attempt, folder)
-    return attempt.origin == "files" and all(each.problem or each.path.exists() for each in files)
+class _Renamings:
+    """A file that is renamed, or a Gradescope submission whose group changes, is the same attempt."""
+
+    def __init__(self, record: Record, given: set[str]) -> None:
+        self._paths = {each.path for each in record.current if each.path}
+        self._gone = {
+            self._place(each): each.id
+            for each in record.current
+            if each.id not in given and not (each.path and Path(each.path).exists())
+        }
+
+    def old_name(self, attempt: Attempt) -> str:
+        """The id that it had, if it had one."""
+        return "" if attempt.path in self._paths else self._gone.pop(self._place(attempt), "")
+
+    def _place(self, attempt: Attempt) -> tuple[object, ...]:
+        return attempt.contents, Path(attempt.path).parent if attempt.path else attempt.file
+
+
+def kept_files(
+    record: Record, attempt: Attempt, new_copies: Path | None = None
+) -> list[SubmittedFile] | None:
+    """None if it has no copies, or somebody has deleted them."""
+    for folder in filter(None, (new_copies, record.folder / WORK)):
+        files = [
+            SubmittedFile(
+                each.name, folder.absolute() / each.copy, None, each.own_name, each.problem
+            )
+            for each in attempt.files
+        ]
+        if attempt.origin == "files" and all(each.problem or each.path.exists() for each in files):
+            return files
+    return None
 
 
 def _contents(submission: Submission) -> str:

@@ -57,24 +57,36 @@ class Timekeeper:
             for when, each in self._exports.items()
             if student and student.id in each
         }
-        same = [arrival[each.id] for each in claim.history if each.contents == attempt.contents]
-        earlier = [
-            each
+        # The same work, handed in again, is no later than it was.
+        first_time = next(each for each in claim.history if each.contents == attempt.contents)
+        since = [row for when, row in rows.items() if when > arrival[first_time.id]]
+        taken = {
+            next(
+                (
+                    row.submitted
+                    for when, row in rows.items()
+                    if arrival[each.id] < when < arrival[first_time.id]
+                ),
+                "",
+            )
             for each in claim.history
-            if arrival[each.id] < min(same) and each.origin == "files"
+            if each.origin == "files"
+        }
+        since = [
+            row
+            for row in since or [*rows.values()][-1:]
+            if not row.submitted or row.submitted not in taken
         ]
-        taken = {row.submitted for when, row in rows.items() if earlier and when < min(same)}
-        since = [row for when, row in rows.items() if when > min(same)]
-        since = [row for row in since if not row.submitted or row.submitted not in taken]
         if not since:
-            return Timing(attempt.submitted, attempt.lateness)
+            return Timing(first_time.submitted, attempt.lateness)
         first = next((row for row in since if row.submitted), since[-1])
         *_, own = (row for row in since if row.submitted == first.submitted)
-        submitted, last = attempt.submitted or own.submitted, since[-1]
+        submitted, last = first_time.submitted or own.submitted, since[-1]
         times = [read_time(each.submitted) for each in (own, last) if own is not last]
         is_newer = bool(times and times[0] and times[1] and times[1] > times[0])
+        lateness = own.lateness or attempt.lateness
         return Timing(
-            submitted, own.lateness or attempt.lateness, last.own_due, last.submitted * is_newer
+            submitted, lateness, last.own_due, last.submitted * (is_newer and not claim.choice)
         )
 
     def is_left_to_the_lms(self, attempt: Attempt | None) -> bool:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from nnkit.classroom.attention import Section, Survey
+from nnkit.classroom.attention import Attention
 from nnkit.classroom.credit import Credits
 from nnkit.classroom.decisions import Decision
 from nnkit.classroom.difference import Difference, find_difference
+from nnkit.classroom.information import Information
 from nnkit.classroom.record import Record
 from nnkit.classroom.settle import Grade, Settlement
+from nnkit.classroom.survey import Section, Survey
 from nnkit.model.results import Result
 
 
@@ -47,7 +49,11 @@ def conclude(
 ) -> Outcome:
     settlement = Settlement(Credits(record, decisions))
     difference = find_difference(settlement, all_feedback)
-    survey = Survey(settlement, difference)
+    survey = Attention(settlement, difference)
     return Outcome(
-        settlement, difference, survey, survey.actions(), survey.information(earlier, outdated)
+        settlement,
+        difference,
+        survey,
+        survey.sections(),
+        Information(settlement, difference).sections(earlier, outdated),
     )

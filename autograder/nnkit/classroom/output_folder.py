@@ -39,6 +39,12 @@ class _Ledger(msgspec.Struct, kw_only=True):
     """In format 1, the file that was last given, relative to the output folder."""
 
 
+def assignment_in(path: Path) -> str:
+    if not (ledger := _read_ledger(path)):
+        raise KitError(f"{path} is not a folder that `nnkit grade` has written.")
+    return ledger.assignment
+
+
 @contextlib.contextmanager
 def open_output_folder(path: Path, assignment: str, inputs: list[Path]) -> Iterator["OutputFolder"]:
     """For one run at a time. The system drops the lock if the run is killed."""
@@ -67,7 +73,7 @@ class OutputFolder:
     def __init__(self, path: Path, assignment: str, inputs: list[Path]) -> None:
         """Refuses now, before any grading, what could not be written afterwards."""
         self.path = path
-        self._ledger = self._read_ledger() or _Ledger(assignment=assignment)
+        self._ledger = _read_ledger(path) or _Ledger(assignment=assignment)
         if self._ledger.assignment != assignment:
             raise KitError(
                 f"{path} holds the results of {self._ledger.assignment}. Choose another --out."
@@ -126,6 +132,12 @@ class OutputFolder:
                 (self.path / name).unlink(missing_ok=True)
             self._write_ledger({*names, *self._ours.intersection([PREVIOUS_RESULTS])})
 
+    def save_record(self) -> None:
+        """Without publishing."""
+        with _uninterrupted():
+            self._save_record()
+            self._write_ledger(self._ours)
+
     def _holds(self, name: str, data: bytes) -> bool:
         """A file that has not changed is left alone, so that a shared drive does not send it again."""
         with contextlib.suppress(OSError):
@@ -147,20 +159,6 @@ class OutputFolder:
                     f"{self.path / name} was not written by nnkit. Move it, or choose another --out."
                 )
 
-    def _read_ledger(self) -> _Ledger | None:
-        try:
-            ledger = msgspec.json.decode((self.path / _LEDGER).read_bytes(), type=_Ledger)
-        except FileNotFoundError:
-            return None
-        except (msgspec.DecodeError, ValueError) as error:
-            raise KitError(
-                f"{self.path / _LEDGER} is damaged or from a newer nnkit. Choose another --out."
-            ) from error
-        ledger.files = [
-            n for n in ledger.files if ".." not in PurePosixPath(n).parts and n[:1] != "/"
-        ]
-        return ledger
-
     def _write_ledger(self, names: set[str]) -> None:
         self._ledger = _Ledger(assignment=self._ledger.assignment, files=sorted(names))
         partial = self.path / _STAGING / _LEDGER
@@ -176,6 +174,19 @@ class OutputFolder:
             raise KitError(
                 f"{self.path / name} is damaged or from a newer nnkit. Move it, or choose another --out."
             ) from error
+
+
+def _read_ledger(path: Path) -> _Ledger | None:
+    try:
+        ledger = msgspec.json.decode((path / _LEDGER).read_bytes(), type=_Ledger)
+    except FileNotFoundError:
+        return None
+    except (msgspec.DecodeError, ValueError) as error:
+        raise KitError(
+            f"{path / _LEDGER} is damaged or from a newer nnkit. Choose another --out."
+        ) from error
+    ledger.files = [n for n in ledger.files if ".." not in PurePosixPath(n).parts and n[:1] != "/"]
+    return ledger
 
 
 @contextlib.contextmanager

@@ -12,14 +12,17 @@ import msgspec
 from nnkit.classroom.attempts import Attempt
 from nnkit.classroom.late_rules import LateRule
 from nnkit.lms.gradebook import Gradebook, Student
+from nnkit.lms.tables import read_number
 from nnkit.model.assignment import Outline
 from nnkit.model.errors import KitError
 from nnkit.model.results import Result
-from nnkit.reading.files import SubmittedFile
+from nnkit.model.written import RubricItem, WrittenAnswer
 
 RUNS = "record/runs"
 WORK = "record/work"
 NOT_IN_THE_EXPORT = "not in this export"
+Answers = dict[str, dict[str, WrittenAnswer]]
+"""An attempt's written answers, by notebook and question."""
 
 
 class Raw(msgspec.Struct, frozen=True):
@@ -59,7 +62,10 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     outline: Outline | None = None
     late: LateRule | None = None
     attempts: list[Attempt] = []
+    changed_back: list[str] = []
+    """Earlier attempts whose files hold them again, and that are therefore the latest."""
     results: dict[str, Raw] = {}
+    answers: dict[str, Answers] = {}
     export: Export | None = None
     sources: dict[str, Source] | None = None
     sent: list[Sent] = []
@@ -75,6 +81,9 @@ class Record:
         self.arrival: dict[str, int] = {}
         """The attempts that are current, and when each came in, counted in entries."""
         self.results: dict[str, Raw] = {}
+        self.answers: dict[str, Answers] = {}
+        self.rubric_items: dict[tuple[str, str], RubricItem] = {}
+        """By question and id, with those that the master no longer has, since marks name them."""
         self.exports: dict[int, Export] = {}
         """By when each was given."""
         self.sources: dict[str, Source] = {}
@@ -111,6 +120,16 @@ class Record:
     def gradebook(self) -> Gradebook | None:
         return self.export.gradebook if self.export else None
 
+    @property
+    def has_prepared_an_upload(self) -> bool:
+        """From the latest export, which cannot show whether it was then uploaded."""
+        since = max(self.exports, default=0)
+        return any(
+            when > since and read_number(each.over) != each.grade
+            for sent in self.sent.values()
+            for when, each in sent
+        )
+
     def students(self) -> list[Student]:
         """One section's export must not take the other sections' work away from them."""
         if not (latest := self.gradebook):
@@ -121,13 +140,6 @@ class Record:
                 if student.id not in found:
                     found[student.id] = replace(student, held=NOT_IN_THE_EXPORT)
         return list(found.values())
-
-    def files_of(self, attempt: Attempt, folder: Path | None = None) -> list[SubmittedFile]:
-        work = folder or self.folder / WORK
-        return [
-            SubmittedFile(each.name, work.resolve() / each.copy, None, each.own_name, each.problem)
-            for each in attempt.files
-        ]
 
     def add(self, entry: Entry, *, keep: bool = True) -> None:
         if entry != Entry():
@@ -156,12 +168,16 @@ class Record:
             self.arrival, self.exports = {}, {}
             self.results = {name: Raw(raw.result) for name, raw in self.results.items()}
         self.outline = entry.outline or self.outline
+        for name, question in entry.outline.written.items() if entry.outline else ():
+            self.rubric_items |= {(name, item.id): item for item in question.rubric}
+        self.answers |= entry.answers
         self.late = entry.late or self.late
         for attempt in entry.attempts:
             self.attempts[attempt.id] = attempt
             self.arrival.setdefault(
                 attempt.id, self.arrival.pop(attempt.renamed_from, self._entries)
             )
+        self.arrival |= {each: self._entries for each in entry.changed_back if each in self.arrival}
         self.results |= entry.results
         if entry.export:
             self.exports[self._entries] = entry.export

@@ -11,7 +11,7 @@ from nnkit.model.results import Adjustment, QuestionResult, Result, Review, earn
 def apply(
     raw: Result, decisions: list[Decision], doubts: list[Review], late: Assessment, outline: Outline
 ) -> Result:
-    """`doubts` withhold the total, whatever has been decided."""
+    """`raw` has its written questions too. `doubts` withhold the total, whatever has been decided."""
     adjustments: list[Adjustment] = []
     doubts = list(doubts)
 
@@ -35,18 +35,18 @@ def apply(
                 score = after
         return score
 
-    questions, decided_questions = (
-        _with_written(raw, outline),
-        {each.question for each in decisions},
-    )
+    questions, decided_questions = list(raw.questions), {each.question for each in decisions}
     for position, each in enumerate(questions):
         if each.name in decided_questions:
             score = decided(each.name, each.score, each.max_score)
+            if (
+                each.name in outline.written
+                and (each.score is None or each.cause)
+                and score is not None
+            ):
+                each = msgspec.structs.replace(each, message="", cause=None)
             review = each.review if score is None else None
-            message = "" if each.name in outline.written else each.message
-            questions[position] = msgspec.structs.replace(
-                each, score=score, review=review, message=message
-            )
+            questions[position] = msgspec.structs.replace(each, score=score, review=review)
     maximum = round(sum(each.max_score for each in questions), 4)
     is_whole = all(each.score is not None for each in questions)
     total = decided("", earned(questions) if is_whole else None, maximum)
@@ -69,26 +69,15 @@ def apply(
     )
 
 
-def _with_written(raw: Result, outline: Outline) -> list[QuestionResult]:
-    """Written questions count towards the maximum, and have no score until a person gives one."""
-    questions = {each.name: each for each in raw.questions}
-    for name in outline.written:
-        questions[name] = QuestionResult(
-            name, None, outline.worth[name], "This is marked by a person."
-        )
-    return list(questions.values())
-
-
 def _left_open(raw: Result, questions: list[QuestionResult], outline: Outline) -> list[Review]:
     unscored = [each for each in questions if each.score is None]
-    unmarked = [each for each in unscored if each.name in outline.written]
+    written = [each for each in unscored if each.name in outline.written]
     settled = {each.review for each in raw.questions} - {each.review for each in unscored}
-    reviews = [
-        each
-        for each in raw.reviews
-        if each not in settled and each.kind != "unmarked" and len(unscored) > len(unmarked)
-    ]
-    if unmarked:
+    reviews = [each for each in raw.reviews if each not in settled and each.kind != "unmarked"]
+    reviews = reviews * (len(unscored) > len(written)) + [q.review for q in written if q.review]
+    # Where nothing could be run, there is no answer to mark either.
+    is_unread = any(each not in {q.review for q in questions} for each in reviews)
+    if unmarked := [each for each in written if not each.review and not is_unread]:
         names = ", ".join(f"{each.name} ({points(each.max_score)} points)" for each in unmarked)
         so_far = f", and the other questions earn {points(earned(questions))}" * (not reviews)
         reviews.append(Review("unmarked", f"a person has yet to mark {names}{so_far}"))

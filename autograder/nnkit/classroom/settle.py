@@ -1,7 +1,7 @@
 """Raw results, decisions and the late rule, settled into grades. Nothing here reads, writes or runs."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import msgspec
 
@@ -10,9 +10,11 @@ from nnkit.classroom.attempts import Attempt
 from nnkit.classroom.credit import Claim, Credits
 from nnkit.classroom.decisions import Decision
 from nnkit.classroom.lateness import Timekeeper, Timing
+from nnkit.classroom.marks import Marks
 from nnkit.lms.gradebook import Student
 from nnkit.lms.matching import Match
 from nnkit.model.results import Result, Review, points
+from nnkit.model.written import WrittenAnswer
 
 NOTHING_HANDED_IN = Review("no_work", "nothing was handed in")
 
@@ -25,14 +27,17 @@ class Grade:
     claim: Claim
     match: Match
     result: Result
-    timing: Timing = field(default_factory=Timing)
-    decisions: list[Decision] = field(default_factory=list)
+    timing: Timing
+    decisions: list[Decision]
     """Those that apply."""
-    reopened: list[Decision] = field(default_factory=list)
+    reopened: list[Decision]
     """Those that were made on other work, and that nobody has yet confirmed or withdrawn."""
-    disagreement: str = ""
-    is_left_to_the_lms: bool = False
+    disagreement: str
+    is_left_to_the_lms: bool
     """Whether the LMS may take its own late penalty off."""
+    raw: Result
+    """Its `file` is the notebook that was graded, if any was."""
+    answers: dict[str, WrittenAnswer]
 
     @property
     def attempt(self) -> Attempt | None:
@@ -47,6 +52,7 @@ class Settlement:
     def __init__(self, credits: Credits) -> None:
         self.credits, self.record = credits, credits.record
         self._timekeeper = Timekeeper(self.record)
+        self.marks = Marks(self.record, credits.decisions)
         alike: dict[object, list[Student]] = defaultdict(list)
         for student, claim in credits.claims.items():
             concerning = credits.concerning(student, claim)
@@ -90,6 +96,13 @@ class Settlement:
         assert attempt
         return self.record.results[attempt.id].result
 
+    def is_same_work(self, one: Attempt, other: Attempt) -> bool:
+        """Work can come in twice. What the first format graded is known only by its name and its code."""
+        if {one.origin, other.origin} != {"first format", "files"}:
+            return one.contents == other.contents
+        same_name = one.file.rpartition("/")[2] == other.file.rpartition("/")[2]
+        return same_name and _code(self.raw(one)) == _code(self.raw(other))
+
     def _grade(
         self, student: Student | None, students: list[Student], claim: Claim, timing: Timing
     ) -> Grade:
@@ -99,11 +112,15 @@ class Settlement:
         doubts = [self._reopening(each, raw) for each in reopened]
         if not any(each.kind == "score" and not each.question for each in applying):
             doubts += self._rivalry(claim)
+        answers = self._answers(attempt, raw)
+        written = {name: self.marks.result(name, answers.get(name)) for name in outline.written}
+        questions = {each.name: each for each in raw.questions} | written
+        whole = msgspec.structs.replace(raw, questions=list(questions.values()))
         late = self._timekeeper.assess(attempt, timing, applying, outline.points)
         people = [each.name for each in students or (attempt.people if attempt else ())]
         file = attempt.file if attempt else f"(no submission from {students[0].id})"
         result = msgspec.structs.replace(
-            rulings.apply(raw, applying, doubts, late, outline),
+            rulings.apply(whole, applying, doubts, late, outline),
             file=file,
             student=" & ".join(filter(None, people)) or file,
             key=attempt.key if attempt else students[0].id,
@@ -121,6 +138,8 @@ class Settlement:
             reopened,
             late.disagreement,
             bool(late.lateness) and self._timekeeper.is_left_to_the_lms(attempt),
+            raw,
+            answers,
         )
 
     def _sort_out(
@@ -131,7 +150,9 @@ class Settlement:
         stale = []
         for each in decisions:
             if each.kind == "extension" or self._is_on(each, claim.counting):
-                applying.setdefault((each.substance, each.over), each)
+                # Of the same word given twice, the later may know more of the LMS's grade.
+                applying.pop(each.substance, None)
+                applying[each.substance] = each
             elif each.kind in ("score", "change") or each is claim.choice:
                 stale.append(each)
         made_again = {(each.kind, each.question) for each in applying.values()}
@@ -145,19 +166,22 @@ class Settlement:
         )
 
     def _is_on(self, decision: Decision, attempt: Attempt | None) -> bool:
-        """Whether it was made on this work, which may have come in twice."""
+        """Whether it was made on this work or, for one question, on the same answer."""
         then = self.record.attempts.get(decision.attempt)
         if not then or not attempt:
             return not decision.attempt and not attempt
-        if then.contents == attempt.contents:
-            return True
-        if then.id not in self.record.results and not then.refusal:
+        if self.is_same_work(then, attempt):
+            # The first format did not tell a score from a change, which matters once the total moves.
+            return not decision.is_inferred or self.raw(then).total == self.raw(attempt).total
+        if not then.refusal and then.id not in self.record.results:
             return False
         old, new = self.raw(then), self.raw(attempt)
-        if then.origin == "first format" and attempt.origin == "files":
-            same_name = then.file.rpartition("/")[2] == attempt.file.rpartition("/")[2]
-            is_sure = not decision.is_inferred or old.total == new.total
-            return same_name and is_sure and _answers(old) == _answers(new)
+        if decision.question in self.record.outline.written:
+            was, now_is = (
+                self._answers(*each).get(decision.question)
+                for each in ((then, old), (attempt, new))
+            )
+            return bool(was and now_is and was.digest == now_is.digest)
         before, now = (
             [
                 (q.code, q.related_code)
@@ -167,6 +191,14 @@ class Settlement:
             for each in (old, new)
         )
         return bool(before) and before == now
+
+    def _answers(self, attempt: Attempt | None, raw: Result) -> dict[str, WrittenAnswer]:
+        """Scores that came without their work can still be marked, from a copy kept elsewhere."""
+        if attempt and attempt.origin != "files":
+            return {
+                name: WrittenAnswer(attempt.id, "unsure") for name in self.record.outline.written
+            }
+        return self.record.answers.get(attempt.id, {}).get(raw.file, {}) if attempt else {}
 
     def _chosen_copy(self, claim: Claim, decisions: list[Decision]) -> Result:
         raw = self.raw(claim.counting)
@@ -190,7 +222,14 @@ class Settlement:
         if not claim.rivals or not claim.counting:
             return []
         rivals = [(each, self.raw(each)) for each in [*claim.rivals, claim.counting]]
-        if len({tuple(q.score for q in raw.questions) for _, raw in rivals}) == 1:
+        scores_and_answers = {
+            (
+                *(q.score for q in raw.questions),
+                *(a.digest for a in self._answers(each, raw).values()),
+            )
+            for each, raw in rivals
+        }
+        if len(scores_and_answers) == 1:
             return []
         scores = ", ".join(
             f"attempt {claim.history.index(each) + 1}, {each.file} (score: {points(raw.total) or 'needs review'})"
@@ -212,5 +251,5 @@ def copies_named(raw: Result, name: str) -> list[Result]:
     return []
 
 
-def _answers(result: Result) -> list[str]:
+def _code(result: Result) -> list[str]:
     return [each.code for each in result.questions if each.cause != "unanswered" and each.code]

@@ -21,6 +21,7 @@ class Directory:
         for attempt in credits.record.current:
             for spelling in {
                 attempt.file,
+                attempt.key if attempt.path else attempt.file,
                 attempt.file.rpartition("/")[2],
                 attempt.file.partition("/")[0],
             }:
@@ -67,7 +68,12 @@ class Directory:
 
     def _one(self, text: str, attempts: list[Attempt]) -> Attempt:
         if len({each.series for each in attempts}) > 1:
-            raise KitError(f"{text!r} matches more than one file; use its whole name.")
+            attempts = [a for a in attempts if not self._credits.matches[a.id].students] or attempts
+        if len({each.series for each in attempts}) > 1:
+            listed = ", ".join(
+                sorted({repr(each.key if each.path else each.file) for each in attempts})
+            )
+            raise KitError(f"{text!r} matches more than one file. Write one of {listed}.")
         return self._credits.latest(attempts)[-1]
 
 

@@ -18,30 +18,33 @@ def choose(work: Work, run: Callable[[Notebook], Result], *, show_scores: bool) 
         total = points(result.total) or "needs review"
         return f"{copy.name} (score: {total})" if show_scores else copy.name
 
-    def doubt(reason: str, *pairs: tuple[Notebook, Result]) -> RivalCopy:
-        return RivalCopy(reason, *(msgspec.structs.replace(r, file=c.name) for c, r in pairs))
-
     graded = [(copy, run(copy)) for copy in work.copies]
     if not any(_is_attempted(result) for _, result in graded):
         graded += [(spare, run(spare)) for spare in work.spares]
     worked = {
-        tuple((question.score, question.code) for question in result.questions): (copy, result)
+        (
+            *((question.score, question.code) for question in result.questions),
+            *(cell.source.strip() for cell in copy.text_cells if work.has_written_answers),
+        ): (copy, result)
         for copy, result in graded
         if _is_attempted(result)
     }
     if len(worked) > 1:
         scores = ", ".join(scored(*pair) for pair in worked.values())
-        raise doubt(f"there are {len(worked)} different worked copies: {scores}", *worked.values())
+        raise RivalCopy(
+            f"there are {len(worked)} different worked copies: {scores}",
+            *(each for _, each in worked.values()),
+        )
     copy, result = next(iter(worked.values()), graded[0])
     if CHECKPOINTS in copy.name:
-        raise doubt(f"the only work is in a checkpoint, {scored(copy, result)}", (copy, result))
+        raise RivalCopy(f"the only work is in a checkpoint, {scored(copy, result)}", result)
     if work.unreadable and result.total != result.max_total:
-        raise doubt(
-            f"{work.unreadable[0]}, and it may be newer than {scored(copy, result)}", (copy, result)
+        raise RivalCopy(
+            f"{work.unreadable[0]}, and it may be newer than {scored(copy, result)}", result
         )
     if work.unrunnable and not worked:
-        raise doubt(
-            f"{copy.name} has no answers, but they may be in {work.unrunnable[0]}", (copy, result)
+        raise RivalCopy(
+            f"{copy.name} has no answers, but they may be in {work.unrunnable[0]}", result
         )
     for script in work.spares if result.total != result.max_total else ():
         if script.is_plain_script and all(script is not each for each, _ in graded):

@@ -118,6 +118,7 @@ class Engine:
                     server.end_child()
         ran = Result(
             assignment=self.manifest.name,
+            file=notebook.name,
             notes=notes,
             protection=protection,
             versions=doubts.versions(),

@@ -51,18 +51,21 @@ class Blackboard(Lms):
             possible = known or [
                 who[n + 1 :] for n, character in enumerate(who) if character == "_"
             ]
-            own_files = by_time[max(by_time)]
             person = people.get(who) or Person(
                 possible[0] if len(possible) == 1 else who, tuple(possible)
             )
-            name = basename(main_file(own_files)) if own_files else who
-            refusal = None if own_files else Review("no_work", "its latest attempt has no file")
-            submitted = "{}-{}-{} {}:{}:{}".format(*max(by_time).split("-"))
-            submissions.append(
+            submissions += [
                 Submission(
-                    name, own_files, [person], self.name, who, refusal=refusal, submitted=submitted
+                    basename(main_file(own_files)) if own_files else f"{who} ({when})",
+                    own_files,
+                    [person],
+                    self.name,
+                    who,
+                    refusal=None if own_files else Review("no_work", "that attempt has no file"),
+                    submitted="{}-{}-{} {}:{}:{}".format(*when.split("-")),
                 )
-            )
+                for when, own_files in by_time.items()
+            ]
         return submissions + strays
 
     def is_export(self, header: list[str]) -> bool:

@@ -163,11 +163,13 @@ class Canvas(Lms):
 
 
 def _is_own_name(written: str, student: Student) -> bool:
-    """Canvas runs a name's words together. Some may be missing, if the name has changed since."""
-    rest = "".join(names.words_in_order(written))
-    for word in sorted(names.words(student.name), key=len, reverse=True):
+    """Canvas runs the surname and the rest together. Either may have changed since."""
+    rest = whole = "".join(names.words_in_order(written))
+    words = names.words_in_order(student.name)
+    for word in sorted(words, key=len, reverse=True):
         rest = rest.replace(word, "", 1)
-    return not rest
+    has_a_part = bool(words) and (whole.startswith(words[0]) or whole.endswith(words[-1]))
+    return not rest or (has_a_part and not re.search(r"team|gr[ou]*p|\d", rest))
 
 
 def _is_points_row(row: list[str]) -> bool:

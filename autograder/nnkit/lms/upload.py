@@ -36,7 +36,10 @@ def _comment(result: Result, existing: str) -> str:
     parts = [f"{points(result.total)} of {points(result.max_total)}."]
     for question in result.questions:
         if question.score is not None and not question.full_marks:
-            summary = " ".join(question.message.split())
+            applying = [
+                f"{each.text} ({each.points:+g})." for each in question.rubric if each.applies
+            ]
+            summary = " ".join(" ".join([*applying, question.message]).split())
             parts.append(
                 f"{question.name} ({points(question.score)} of {points(question.max_score)}): {summary}"
             )

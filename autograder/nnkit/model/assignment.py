@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 
 from nnkit.model.results import QuestionResult, Result, Review
+from nnkit.model.written import Written
 
 MANIFEST = "files/assignment.json"
 BATCHES = "files/batches.msgpack"
@@ -41,7 +42,7 @@ class Outline(msgspec.Struct, frozen=True):
     title: str
     worth: dict[str, float]
     """The points of every question, written ones last."""
-    written: list[str] = []
+    written: dict[str, Written] = {}
     hints: dict[str, str] = {}
 
     @property
@@ -82,6 +83,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     """The answers of the course's other assignments, to recognise the wrong notebook by."""
     hints: dict[str, str]
     """What each catalogued mistake means, for the report."""
+    marking: dict[str, Written] = {}
 
     @property
     def answers(self) -> list[str]:
@@ -90,7 +92,13 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def outline(self) -> Outline:
         worth = {question.name: question.points for question in self.questions} | self.written
-        return Outline(self.name, self.title, worth, list(self.written), self.hints)
+        return Outline(
+            self.name,
+            self.title,
+            worth,
+            {name: self.marking.get(name, Written()) for name in self.written},
+            self.hints,
+        )
 
     def needs_review(self, review: Review) -> Result:
         return self.outline.needs_review(review)
@@ -107,7 +115,7 @@ class Bundle:
     def digest(self) -> str:
         """Of all that can bear on a result. Unlike the fingerprint, it ignores other assignments."""
         digest = hashlib.sha256(
-            msgspec.json.encode(msgspec.structs.replace(self.manifest, fingerprint=""))
+            msgspec.json.encode(msgspec.structs.replace(self.manifest, fingerprint="", marking={}))
         )
         for path in sorted(self.folder.rglob("*")):
             name = path.relative_to(self.folder).as_posix()

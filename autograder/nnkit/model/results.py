@@ -53,6 +53,12 @@ class Lateness(msgspec.Struct, frozen=True):
     """None where the LMS says only that the work was late."""
 
 
+class RubricLine(msgspec.Struct, frozen=True):
+    text: str
+    points: float
+    applies: bool
+
+
 class QuestionResult(msgspec.Struct, frozen=True):
     name: str
     score: float | None
@@ -68,6 +74,7 @@ class QuestionResult(msgspec.Struct, frozen=True):
     diagnosis: str = ""
     """The sentence of its hint that names the cause."""
     related_code: str = ""
+    rubric: list[RubricLine] = []
 
     @property
     def full_marks(self) -> bool:

@@ -39,6 +39,8 @@ class Work:
     """Documents and archives, where the work might be if it is nowhere else."""
     files: list[Unpacked]
     """All that was handed in, but for what goes by the name of the grader's own files."""
+    has_written_answers: bool
+    """Whether copies that differ only in their text are different work."""
 
     def beside(self, notebook: Notebook) -> dict[str, bytes]:
         """The files in and below the notebook's folder, by their paths from it."""
@@ -52,6 +54,10 @@ class Work:
                 with contextlib.suppress(NeedsReview):
                     found[str(PurePosixPath(file.place).relative_to(folder))] = file.read()
         return found
+
+
+def is_document(name: str) -> bool:
+    return name.lower().endswith(_UNRUNNABLE)
 
 
 def may_hold_work(name: str) -> bool:
@@ -80,7 +86,7 @@ def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
         name = file.name
         if data is not None or not is_in(withheld, name):
             theirs.append(file)
-        if name.lower().endswith(_UNRUNNABLE) and not is_in(not_work, name):
+        if is_document(name) and not is_in(not_work, name):
             unrunnable.append(name)
         if data is None:
             continue
@@ -92,7 +98,8 @@ def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
             else:
                 set_aside.append(str(problem))
             continue
-        code = tuple(cell.source.strip() for cell in notebook.cells)
+        cells = notebook.cells + notebook.text_cells * bool(manifest.written)
+        code = tuple(cell.source.strip() for cell in cells)
         if objection := _not_this_assignment(notebook, manifest):
             set_aside.insert(0, f"{name} {objection}")
         elif code not in found or _is_spare(found[code]):
@@ -114,6 +121,7 @@ def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
         unreadable,
         unrunnable,
         theirs,
+        bool(manifest.written),
     )
 
 

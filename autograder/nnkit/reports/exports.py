@@ -38,13 +38,13 @@ def final_grades(results: list[Result], outline: Outline) -> bytes:
 def uploads(outcome: Outcome, notices: list[str]) -> Iterator[tuple[str, bytes]]:
     if not (difference := outcome.difference):
         return
-    buffer, title = io.BytesIO(), outcome.record.outline.title
+    buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for grade in difference.feedback:
             assert grade.attempt and grade.attempt.lms
             is_shared = grade.match.is_group
             result = outcome.settlement.shared(grade) if is_shared else grade.result
-            forms = feedback.forms(result, title, is_shared=is_shared)
+            forms = feedback.forms(result, outcome.record.outline, is_shared=is_shared)
             if file := LMS[grade.attempt.lms].feedback_file(grade.attempt.return_to, forms):
                 archive.writestr(*file)
             else:

@@ -7,6 +7,7 @@ import warnings
 from functools import partial
 
 from nnkit.lms.protocol import Feedback
+from nnkit.model.assignment import Outline
 from nnkit.model.results import Result
 from nnkit.reports.templating import template
 
@@ -14,11 +15,13 @@ _LINES_A_PAGE = 66
 _COLUMNS = 92
 
 
-def forms(result: Result, title: str, *, is_shared: bool = False) -> Feedback:
+def forms(result: Result, outline: Outline, *, is_shared: bool = False) -> Feedback:
     """With `is_shared`, a whole group reads it."""
 
     def render(name: str) -> str:
-        return template(name).render(result=result, title=title, is_shared=is_shared)
+        return template(name).render(
+            result=result, title=outline.title, written=outline.written, is_shared=is_shared
+        )
 
     text = partial(render, "feedback.txt")
     return Feedback(

@@ -73,7 +73,7 @@ def publish(
         if folder.earlier and folder.earlier_file != encoded:
             yield PREVIOUS_RESULTS, folder.earlier_file
         for grade, name in pages.items():
-            yield name, feedback.forms(grade.result, record.outline.title).page()
+            yield name, feedback.forms(grade.result, record.outline).page()
         yield REPORT, report.report_page(outcome, pages, label)
         yield from uploads.items()
         yield FINAL_GRADES, exports.final_grades(results, record.outline)

@@ -13,25 +13,25 @@ TEMPLATES = Path(__file__).parent / "templates"
 _CODE = re.compile(r"`([^`\n]+)`")
 
 
-def environment(*folders: Path) -> jinja2.Environment:
+def _environment() -> jinja2.Environment:
     found = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([*folders, TEMPLATES]),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=jinja2.select_autoescape(),
         undefined=jinja2.StrictUndefined,
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    found.filters.update(points=points, prose=_prose, markdown=_markdown, fenced=_fenced)
+    found.filters.update(FILTERS)
     return found
 
 
 @cache
 def template(name: str) -> jinja2.Template:
-    return environment().get_template(name)
+    return _environment().get_template(name)
 
 
-def _prose(text: str) -> Markup:
+def prose(text: str) -> Markup:
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
@@ -60,3 +60,6 @@ def _reference(found: re.Match[str]) -> str:
 def _fenced(code: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{fence}python\n{code}\n{fence}"
+
+
+FILTERS = {"points": points, "prose": prose, "markdown": _markdown, "fenced": _fenced}

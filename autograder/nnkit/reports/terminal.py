@@ -1,6 +1,7 @@
 """What a grading run shows in the terminal."""
 
 import contextlib
+import shlex
 import statistics
 import sys
 from collections.abc import Callable, Iterator
@@ -57,6 +58,10 @@ def show_outcome(
         if section.needs_action:
             click.secho(click.wrap_text(section.advice, 96, "  ", "  "), dim=True)
     click.echo()
+    if outcome.actions:
+        _say(
+            f"Settle those in the browser, or with rows for --adjustments: nnkit review {shlex.quote(str(out))}"
+        )
     _say(f"Open the report: {out / REPORT}")
     for line in upload_steps(outcome, uploads, out):
         _say(line)

@@ -1,0 +1,1 @@
+"""`nnkit review`: a local web app on the record. It runs no student's code."""

@@ -21,6 +21,9 @@ from nnkit.catalogue import read_catalogue
 from nnkit.model.written import SavedCell
 
 _RUNS = 5
+_PAINTED = (
+    """new Promise(resolve => requestAnimationFrame(() => setTimeout(() => resolve(Date.now()))))"""
+)
 
 
 def make_term(work: Path, size: int) -> dict[str, bytes]:
@@ -45,13 +48,11 @@ def make_term(work: Path, size: int) -> dict[str, bytes]:
 
 
 def until_shown(page: Page, key: str) -> float:
-    """From the key's press until the next page has been painted, by the browser's own clock."""
-    page.evaluate("addEventListener('keydown', () => sessionStorage.pressed = Date.now(), true)")
+    """From the key's press until a frame of the next page has been drawn, by the browser's clock."""
+    pressed = page.evaluate("Date.now()")
     with page.expect_navigation():
         page.keyboard.press(key)
-    page.wait_for_function("performance.getEntriesByName('first-contentful-paint').length")
-    painted = "performance.timeOrigin + performance.getEntriesByName('first-contentful-paint')[0].startTime"
-    return float(page.evaluate(f"{painted} - sessionStorage.pressed")) / 1000
+    return float(page.evaluate(_PAINTED) - pressed) / 1000
 
 
 def in_the_browser(out: Path, size: int) -> None:

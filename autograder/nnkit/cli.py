@@ -1,5 +1,6 @@
 """The `nnkit` command."""
 
+import gc
 import os
 import signal
 from typing import Any
@@ -19,6 +20,8 @@ class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         # Grading uses a process per core, so more threads would only slow NumPy's start.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # A record is many small objects and few cycles, and the default would keep searching them.
+        gc.set_threshold(100_000)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(context)

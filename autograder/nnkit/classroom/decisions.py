@@ -79,7 +79,11 @@ def in_force(decisions: Iterable[Decision]) -> list[Decision]:
     def stands(decision: Decision) -> bool:
         return not any(map(stands, cancelled_by.get(decision.id, ())))
 
-    standing = [each for each in by_id.values() if each.kind != "withdraw" and stands(each)]
+    standing = [
+        each
+        for each in by_id.values()
+        if each.kind != "withdraw" and (each.id not in cancelled_by or stands(each))
+    ]
     replaced = {target for each in standing for target in each.replaces}
     return sorted((each for each in standing if each.id not in replaced), key=lambda each: each.at)
 

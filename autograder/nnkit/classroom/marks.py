@@ -1,6 +1,7 @@
 """Marks on written answers. A mark names rubric items, so it follows when an item's points change."""
 
 from collections import defaultdict
+from functools import cache
 
 from nnkit.classroom.decisions import Decision
 from nnkit.classroom.record import Record
@@ -17,6 +18,7 @@ class Marks:
         self._marks: dict[tuple[str, str], list[Decision]] = defaultdict(list)
         self.edits: dict[tuple[str, str], list[Decision]] = defaultdict(list)
         """By question and item."""
+        self._sum_of = cache(self._sum)
         for each in decisions:
             if each.kind == "mark":
                 self._marks[each.question, each.answer].append(each)
@@ -59,17 +61,18 @@ class Marks:
 
     def score(self, mark: Decision) -> float | None:
         """None if it rests on an item that has been withdrawn, or whose points are in dispute."""
-        question, worth = mark.question, self._outline.worth[mark.question]
         if mark.amount:
-            return min(mark.amount.of(worth), worth)
+            return min(mark.amount.of(worth := self._outline.worth[mark.question]), worth)
+        return self._sum_of(mark.question, *mark.items)
+
+    def _sum(self, question: str, *items: str) -> float | None:
+        worth = self._outline.worth[question]
         if any(
             (question, item) not in self._items or self.is_disputed(question, item)
-            for item in mark.items
+            for item in items
         ):
             return None
-        total = self.start(question) + sum(
-            self._items[question, item].points for item in mark.items
-        )
+        total = self.start(question) + sum(self._items[question, item].points for item in items)
         return round(min(max(total, 0.0), worth), 4)
 
     def score_of(self, question: str, answer: WrittenAnswer) -> float | None:

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 
 def words(name: str) -> tuple[str, ...]:
     return tuple(sorted(words_in_order(name)))
 
 
+@lru_cache(maxsize=2**16)
 def words_in_order(name: str) -> tuple[str, ...]:
     """A name without its case, accents or punctuation. Moodle closes up `R&D` to `RD`."""
     plain = "".join(

@@ -1,7 +1,7 @@
 """The templates, and the filters that keep people's text as text in them."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import jinja2
@@ -31,10 +31,12 @@ def template(name: str) -> jinja2.Template:
     return _environment().get_template(name)
 
 
+@lru_cache(maxsize=4096)
 def prose(text: str) -> Markup:
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
+@lru_cache(maxsize=4096)
 def _markdown(text: str) -> str:
     """As paragraphs. What is in backticks or indented stays code, and nothing else has a meaning."""
 

@@ -3,10 +3,9 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import jinja2
-from flask import Flask, g, jsonify, render_template, request
+from flask import Flask, g, render_template, request
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
@@ -14,7 +13,7 @@ from nnkit.model import limits
 from nnkit.model.errors import KitError
 from nnkit.reports import templating
 from nnkit.review import marking, publishing, queue, rendering, students
-from nnkit.review.desk import Desk, is_from_script
+from nnkit.review.desk import Desk
 from nnkit.review.guard import Guard
 
 _HERE = Path(__file__).parent
@@ -69,14 +68,12 @@ def _text_of(name: str) -> str:
     return "\n".join(texts + [rendering.code_styles()] * name.endswith(".css"))
 
 
-def _refusal(error: Exception) -> tuple[Any, int]:
+def _refusal(error: Exception) -> tuple[str, int]:
     if isinstance(error, HTTPException):
         message, status = error.description or "", error.code or 400
     elif isinstance(error, OSError):
         message, status = f"Nothing was saved: {error.strerror}. Mend that, and try again.", 507
     else:
         message, status = re.sub(r"^[a-z]+ ", lambda word: word[0].capitalize(), str(error)), 409
-    if is_from_script():
-        return jsonify(error=message), status
     # Whoever has not been let in is told nothing of the class.
     return render_template("refusal.html", message=message, is_let_in=status != 403), status

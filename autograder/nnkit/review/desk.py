@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from flask import current_app, flash, jsonify, redirect, request
+from flask import current_app, flash, redirect
 from werkzeug import Response
 
 from nnkit.classroom.attempts import Attempt
@@ -122,10 +122,5 @@ def desk() -> Desk:
     return found
 
 
-def is_from_script() -> bool:
-    """The page's script sends a form itself, so that what was typed stays if it cannot be saved."""
-    return request.accept_mimetypes.best == "application/json"
-
-
 def go_to(place: str) -> Response:
-    return jsonify(place=place) if is_from_script() else redirect(place, 303)
+    return redirect(place, 303)

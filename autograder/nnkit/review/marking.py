@@ -3,7 +3,7 @@
 import secrets
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug import Response
@@ -12,7 +12,7 @@ from nnkit.classroom.deciding import new_decision
 from nnkit.classroom.decisions import Decision
 from nnkit.classroom.late_rules import Amount, read_amount
 from nnkit.classroom.marks import Marks
-from nnkit.classroom.settle import Grade
+from nnkit.classroom.settle import Grade, Settlement
 from nnkit.model.errors import KitError
 from nnkit.model.results import points
 from nnkit.model.written import WrittenAnswer
@@ -23,21 +23,19 @@ _COMMENTS_OFFERED = 9
 MOST_MARKERS = 12
 
 
-@dataclass
+@dataclass(eq=False)
 class Pile:
     """The students who gave one answer."""
 
     question: str
     answer: WrittenAnswer
-    marks: Marks
-    share: tuple[int, int]
     grades: list[Grade] = field(default_factory=list)
 
-    @property
+    @cached_property
     def students(self) -> int:
         return sum(len(each.students) for each in self.grades)
 
-    @property
+    @cached_property
     def own_scores(self) -> list[Decision]:
         """Those given to single students, which outrank a mark."""
         scores = (
@@ -46,35 +44,33 @@ class Pile:
         )
         return [each[-1] for each in scores if each]
 
-    @property
-    def is_done(self) -> bool:
-        if self.marks.score_of(self.question, self.answer) is not None:
-            return True
-        return bool(self.grades[0].decisions) and len(self.own_scores) == len(self.grades)
-
-    @property
-    def is_mine(self) -> bool:
-        """Shares go by the answer itself, so markers need not agree on anything but their number."""
-        part, parts = self.share
-        return self.answer.state != "blank" and int(self.answer.digest, 16) % parts == part - 1
-
 
 @dataclass(frozen=True)
 class Progress:
     question: str
     piles: list[Pile]
+    marks: Marks
+    share: tuple[int, int]
 
     @cached_property
     def mine(self) -> list[Pile]:
-        return [each for each in self.piles if each.is_mine]
+        """Shares go by the answer itself, so markers need agree on nothing but their number."""
+        part, parts = self.share
+        to_read = (each for each in self.piles if each.answer.state != "blank")
+        return [each for each in to_read if int(each.answer.digest, 16) % parts == part - 1]
 
     @cached_property
     def left(self) -> list[Pile]:
-        return [each for each in self.piles if not each.is_done]
+        return [
+            each
+            for each in self.piles
+            if len(each.own_scores) < len(each.grades)
+            and self.marks.score_of(self.question, each.answer) is None
+        ]
 
     @cached_property
     def mine_left(self) -> list[Pile]:
-        return [each for each in self.left if each.is_mine]
+        return list(filter(set(self.left).__contains__, self.mine))
 
     @property
     def blanks(self) -> int:
@@ -82,17 +78,21 @@ class Progress:
 
 
 def progress(question: str) -> Progress:
-    """In the order of their digests, which tells nothing of whose they are."""
     if question not in desk().record.outline.written:
         abort(404, "There is no such written question.")
+    return Progress(
+        question, _piles(desk().apart_from_marks.settlement, question), desk().marks, desk().share
+    )
+
+
+@lru_cache(maxsize=4)
+def _piles(settlement: Settlement, question: str) -> list[Pile]:
+    """In the order of their digests, which tells nothing of whose they are."""
     piles: dict[str, Pile] = {}
-    marks, share = desk().marks, desk().share
-    for grade in desk().apart_from_marks.grades:
+    for grade in settlement.grades:
         if (answer := grade.answers.get(question)) and not all(s.held for s in grade.students):
-            piles.setdefault(answer.digest, Pile(question, answer, marks, share)).grades.append(
-                grade
-            )
-    return Progress(question, [piles[digest] for digest in sorted(piles)])
+            piles.setdefault(answer.digest, Pile(question, answer)).grades.append(grade)
+    return [piles[digest] for digest in sorted(piles)]
 
 
 def _next_after(state: Progress, digest: str) -> str:
@@ -147,15 +147,11 @@ def answer() -> str:
     given, first = marks.on(question, pile.answer.digest), pile.grades[0]
     saved = desk().cells(first.attempt, first.raw.file)
     mine = [each.answer.digest for each in state.mine]
-    comments = Counter(
-        d.reason for each in state.piles for d in marks.on(question, each.answer.digest) if d.reason
-    )
-    uses = Counter(
-        item
-        for each in state.piles
-        for d in marks.on(question, each.answer.digest)[-1:]
-        for item in d.items * each.students
-    )
+    last_marks = [
+        (each, d) for each in state.piles for d in marks.on(question, each.answer.digest)[-1:]
+    ]
+    comments = Counter(d.reason for _, d in last_marks if d.reason)
+    uses = Counter(item for each, d in last_marks for item in d.items * each.students)
     return render_template(
         "answer.html",
         state=state,

@@ -1,4 +1,3 @@
-const problem = document.getElementById("problem");
 let isSaving = false;
 
 // Whatever has a data-key is worked by that key. Digits go by their place, for any keyboard's layout.
@@ -21,26 +20,53 @@ addEventListener("keydown", event => {
   if (!target.matches("input:not([type=checkbox], [type=file]), select")) target.click();
 });
 
-addEventListener("submit", async event => {
-  event.preventDefault();
+// The next page is put in place of this one. That is quicker than loading it, and what was typed
+// stays if it cannot be saved.
+async function visit(place, options) {
   if (isSaving) return;
   isSaving = true;
-  const form = event.target;
-  let reply;
+  let reply, next;
   try {
-    const sent = { method: "POST", body: new FormData(form, event.submitter), headers: { Accept: "application/json" } };
-    reply = await (await fetch(form.action, sent)).json();
+    reply = await fetch(place, options);
+    next = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
-    reply = { error: "This may not have been saved: nnkit review has stopped. Start it again, and open its new address." };
+    reply = null;
   }
-  if (reply.place) return location.assign(reply.place);
-  problem.textContent = reply.error;
-  problem.hidden = isSaving = false;
-});
-addEventListener("pageshow", event => event.persisted && location.reload());
+  isSaving = false;
+  if (!reply?.ok) {
+    const problem = document.getElementById("problem");
+    problem.textContent = next?.querySelector("p")?.textContent ?? "This may not have been saved: nnkit review has stopped. Start it again, and open its new address.";
+    problem.hidden = false;
+    return;
+  }
+  document.title = next.title;
+  document.body.replaceWith(next.body);
+  scrollTo(0, 0);
+  startSearch();
+  history.pushState(null, "", reply.url);
+}
 
-const mark = document.getElementById("mark");
-mark?.addEventListener("input", event => {
+addEventListener("submit", event => {
+  event.preventDefault();
+  visit(event.target.action, { method: "POST", body: new FormData(event.target, event.submitter) });
+});
+addEventListener("click", event => {
+  const step = event.target.closest(".steps a"), comment = event.target.closest("[data-comment]");
+  if (step && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    visit(step.href);
+  }
+  if (comment) {
+    const box = comment.form.comment;
+    box.value = box.value === comment.dataset.comment ? "" : comment.dataset.comment;
+  }
+});
+addEventListener("popstate", () => location.reload());
+addEventListener("pageshow", event => event.persisted ? location.reload() : startSearch());
+
+addEventListener("input", event => {
+  const mark = event.target.closest("#mark");
+  if (!mark) return;
   const items = [...mark.querySelectorAll("[name=item]")];
   if (event.target.name === "none") items.forEach(each => each.checked = false);
   if (event.target.name === "item") mark.none.checked = false;
@@ -49,16 +75,12 @@ mark?.addEventListener("input", event => {
   const score = Math.round(Math.min(Math.max(sum, 0), mark.dataset.worth) * 1e4) / 1e4;
   mark.sum.value = mark.score.value || (picked.length || mark.none.checked ? score : "–");
 });
-mark?.addEventListener("click", event => {
-  const comment = event.target.closest("[data-comment]")?.dataset.comment;
-  if (comment) mark.comment.value = mark.comment.value === comment ? "" : comment;
-});
 
-const search = document.getElementById("search");
-if (search) {
-  const SHOWN = 100;
+function startSearch() {
+  const SHOWN = 100, search = document.getElementById("search");
+  if (!search) return;
   const rows = [...document.querySelector("tbody").rows];
-  const fitting = searcher(rows, row => [row.dataset.also, row.cells[0].textContent, row.cells[1].textContent, row.cells[3].textContent].join(" "));
+  const fitting = searcher(rows, row => [row.dataset.also, ...[0, 1, 3].map(n => row.cells[n].textContent)].join(" "));
   const show = () => {
     const found = fitting(search.value), visible = new Set(found.slice(0, SHOWN));
     for (const row of rows) row.hidden = !visible.has(row);
@@ -73,5 +95,5 @@ if (search) {
     event.preventDefault();
     if (found.length === 1) link.click(); else link?.focus();
   });
-  addEventListener("pageshow", show);
+  show();
 }

@@ -5,7 +5,7 @@ import pytest
 from helpers import nnkit, read_csv, write
 from lms_samples import canvas_export
 
-SCORES = """file,q1_sigmoid,q2_neuron,q3_dense,q4_forward,q5_predict,total_points_earned,percent_correct,grading_status
+SCORES = """file,q1_sigmoid,q2_neuron,q3_dense,q4_forward,q5_predict,total_points_earned,percent_correct,grading_status,Notes
 points-per-question,15.0,15.0,30.0,25.0,15.0,100.0,1.0,--
 ann_1_901_hw01.ipynb,15.0,15.0,0.0,25.0,15.0,70.0,0.7,Completed
 bob_2_902_hw01.ipynb,0,0,0,0,0,0,0,Executing 'bob' timed out

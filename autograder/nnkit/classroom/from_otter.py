@@ -24,10 +24,6 @@ class OtterScores:
     table: Table
 
     @property
-    def questions(self) -> list[str]:
-        return [cell for cell in self.table.header if label(cell) not in _NOT_QUESTIONS]
-
-    @property
     def likely_name(self) -> str:
         """What most of the files call the assignment."""
         files = " ".join(self.table.cell(row, "file") for row in self.table.rows).casefold()
@@ -36,11 +32,15 @@ class OtterScores:
 
     @property
     def worth(self) -> dict[str, float]:
+        """The questions are the columns that have points."""
         for row in self.table.rows:
-            if label(self.table.cell(row, "file")) == _POINTS_ROW:
-                found = {name: self._number(row, name) for name in self.questions}
-                if None not in found.values() and any(found.values()):
-                    return {name: worth or 0.0 for name, worth in found.items()}
+            found = {
+                name: self._number(row, name)
+                for name in self.table.header
+                if label(name) not in _NOT_QUESTIONS
+            }
+            if label(self.table.cell(row, "file")) == _POINTS_ROW and any(found.values()):
+                return {name: worth for name, worth in found.items() if worth is not None}
         raise KitError(
             f"{self.path} has no {_POINTS_ROW} row with each question's points, so the maximum is not known."
         )

@@ -145,10 +145,10 @@ def _outline_for(scores: "OtterScores", assignment: str | None, course: "Course"
         if name not in course.assignments:
             break
         master = course.master(name).read_text(encoding="utf-8-sig", errors="replace")
-        if assignment or all(question in master for question in scores.questions):
+        if assignment or all(question in master for question in scores.worth):
             with current_bundle(course, name) as bundle:
                 if assignment or {each.name for each in bundle.manifest.questions} == set(
-                    scores.questions
+                    scores.worth
                 ):
                     return bundle.manifest.outline
     name = assignment or scores.likely_name

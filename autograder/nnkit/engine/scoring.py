@@ -97,7 +97,9 @@ class Scorer:
         result = self._result(question, tests, best)
         if not best.verdict.passed and (doubt := self._doubt(question, trials, aids)):
             review = Review(doubt[0], f"{question.name} {doubt[1]}")
-            seen = f"{review.reason}.\nWhat the grader saw: {result.message}"
+            # The hint would blame the student for what may be the grader's own lack.
+            saw = result.message.replace(result.diagnosis, "").strip()
+            seen = f"{review.reason}.\nWhat the grader saw: {saw}"
             return QuestionResult(
                 question.name,
                 None,

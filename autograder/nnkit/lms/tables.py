@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,7 +35,7 @@ class Table:
 
 
 def label(cell: str) -> str:
-    return " ".join(cell.replace("_", " ").casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", cell).replace("_", " ").casefold().split())
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:

@@ -62,7 +62,7 @@ addEventListener("click", event => {
   }
 });
 addEventListener("popstate", () => location.reload());
-addEventListener("pageshow", event => event.persisted ? location.reload() : startSearch());
+addEventListener("pageshow", event => event.persisted && location.reload());
 
 addEventListener("input", event => {
   const mark = event.target.closest("#mark");
@@ -95,5 +95,7 @@ function startSearch() {
     event.preventDefault();
     if (found.length === 1) link.click(); else link?.focus();
   });
+  search.focus();
   show();
 }
+startSearch();

@@ -1,6 +1,7 @@
 """A decision belongs to the work that it was made on."""
 
 import shutil
+import zipfile
 
 import pytest
 
@@ -27,6 +28,14 @@ def test_an_absentees_zero_is_reopened_by_their_work(run, tmp_path):
     assert to_do(run({}, CANVAS, adjustments_file=copy)) == ["reopened"]
     assert to_do(run({}, CANVAS, adjustments=f"{HEADER}1002,,,0,Too late\n")) == []
     assert sent(tmp_path)["1002"] == "0"
+
+
+def test_feedback_does_not_go_back_to_a_strangers_account(run, tmp_path):
+    stray = "stranger_9999_90003_hw1.ipynb"
+    run({ONE: worked(), stray: worked()}, CANVAS, adjustments=f"student,file\n1002,{stray}\n")
+    assert sent(tmp_path)["1002"] == sent(tmp_path)["1001"]
+    assert zipfile.ZipFile(tmp_path / "out/upload/feedback.zip").namelist() == [ONE]
+    assert any("their page" in each for each in run.notices)
 
 
 def test_deleting_the_row_lets_the_new_work_stand(run, tmp_path):

@@ -58,6 +58,16 @@ def test_an_extension_outlasts_a_resubmission(run, extension, total):
     assert run(later, BLACKBOARD).results[0].total == total - 15
 
 
+@pytest.mark.parametrize(
+    ("extension", "cause"),
+    [("99999999999 days", "over a year"), ("2025-02-05", "before the due"), ("-2 days", "clearly")],
+)
+def test_what_is_no_extension_is_refused(run, extension, cause):
+    rows = f"student,extension,reason\nsone,{extension},Ill\n"
+    with pytest.raises(KitError, match=cause):
+        run(at("2026-02-03-11-00-00"), BLACKBOARD, late=RULE, adjustments=rows)
+
+
 def test_brightspaces_time(run):
     files = {"7001-880 - Student One - Feb 4, 2026 905 PM/hw1.ipynb": worked()}
     assert run(files, BRIGHTSPACE, late=RULE).results[0].total == 80

@@ -74,7 +74,15 @@ def test_marks_survive_a_regrade_and_a_changed_answer_comes_back(term, tmp_path)
 
 
 @pytest.mark.parametrize(
-    "where", ["in the prompt", "at the end", "in a PDF", "in a fresh notebook"]
+    "where",
+    [
+        "in the prompt",
+        "at the end",
+        "in a comment",
+        "in a PDF",
+        "in a text file",
+        "in a fresh notebook",
+    ],
 )
 def test_an_answer_out_of_its_place_is_no_blank(term, where):
     notebook = term.notebook()
@@ -85,13 +93,70 @@ def test_an_answer_out_of_its_place_is_no_blank(term, where):
         )
     elif where == "at the end":
         notebook["cells"].append(answer)
+    elif where == "in a comment":
+        notebook["cells"].append(
+            answer | {"cell_type": "code", "source": "# Here it is. My own words."}
+        )
     elif where == "in a PDF":
         term.hand_in(1, b"%PDF", 8000, "proof.pdf")
+    elif where == "in a text file":
+        term.hand_in(1, b"Words.", 8000, "answers.txt")
     else:
         notebook["cells"] = [c for c in notebook["cells"] if "def relu" in c["source"]] + [answer]
     shown = start(term, notebook).first_to_mark().select_one("#answer").text
     assert term.uploaded() == {} and "whole notebook" in shown
-    assert ("My own words." in shown) == (where != "in a PDF")
+    assert ("My own words." in shown) == (where not in ("in a PDF", "in a text file"))
+
+
+def test_answers_that_point_elsewhere_share_no_mark(term):
+    term.hand_in(1, b"%PDF one", 8001, "proof.pdf")
+    term.hand_in(2, b"%PDF two", 8002, "proof.pdf")
+    below = [term.notebook("See my proof.") for _ in range(2)]
+    for notebook, text in zip(below, ["It bends.", "It is linear."], strict=True):
+        notebook["cells"].append({"cell_type": "markdown", "metadata": {}, "source": text})
+    marker = start(term, "See my proof.", "See my proof.", *below)
+    page, shown = marker.first_to_mark(), []
+    while page.select_one("#mark"):
+        shown.append(page.select_one("#answer").text)
+        page = marker.mark(page, 1)
+    assert [sum(w in each for each in shown) for w in ("Other files", "It bends", "is linear")] == [
+        2,
+        1,
+        1,
+    ]
+
+
+def test_a_marker_sees_all_that_was_typed_but_no_name(term):
+    text = "1001 here: if x<y and y>z, ![](mine.png)\n\n| a |\n| - |\n| $|z|$ is 37 |"
+    term.hand_in(1, b"%PDF", 8000, "Pupil1.pdf")
+    marker = start(term, text)
+    answer = marker.first_to_mark().select_one("#answer")
+    assert "if x<y and y>z" in answer.p.text and "mine.png" in answer.mark.text
+    assert "37" in answer.select_one("details[open]").text
+    whole = marker.get(answer.select_one("[data-key=w]")["href"])
+    assert "1001" not in answer.text + whole.text and "upil" not in whole.text
+
+
+def test_one_disputed_item_is_one_case(term):
+    marker = start(term, "One.", "Two.")
+    page = marker.first_to_mark()
+    marker.mark(marker.mark(page, 1), 1)
+    for amount in ("1", "2"):
+        marker.send(page, "form.edit", points=amount, text="Gives two inputs")
+    assert len(marker.get("/").select(".card li")) == 1
+    case = marker.case("A rubric item")
+    marker.send(case, choice=case.select("[name=choice]")[1]["value"])
+    marker.publish()
+    assert term.uploaded() == {1: "12", 2: "12"}
+
+
+def test_actions_are_undone_one_after_another(term):
+    marker = start(term, "One.", "Two.")
+    page = marker.mark(marker.mark(marker.first_to_mark(), 1), 1)
+    for _ in range(2):
+        page = marker.send(page, "#status form")
+    marker.publish()
+    assert term.uploaded() == {}
 
 
 def test_copies_that_differ_only_in_what_is_written_are_rivals(term):
@@ -99,6 +164,7 @@ def test_copies_that_differ_only_in_what_is_written_are_rivals(term):
     marker = start(term, "The one.")
     case = marker.case("Which copy counts")
     assert "-The other." in case.text and "+The one." in case.text
+    assert "likely" not in case.text
     marker.send(case, choice="copy 1")
     assert "The one." in marker.first_to_mark().select_one("#answer").text
 

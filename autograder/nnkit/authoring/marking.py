@@ -7,6 +7,7 @@ import msgspec
 from otter.assign.solutions import ANSWER_CELL_TAG, SOLUTION_CELL_TAG
 
 from nnkit.authoring.master import Master
+from nnkit.authoring.mock_student import unmarked
 from nnkit.model.errors import KitError
 from nnkit.model.results import points
 from nnkit.model.written import RubricItem, Written, key_of
@@ -34,7 +35,7 @@ def describe_written(master: Master, handout: Any, solution: Any) -> dict[str, W
         found[question.name] = Written(
             [saved_cell(handout.cells[n]) for n in asked if n not in stubs],
             [
-                saved_cell(solution.cells[n])
+                saved_cell(solution.cells[n] | {"source": unmarked(solution.cells[n].source)})
                 for n in solved
                 if _has_tag(solution.cells[n], SOLUTION_CELL_TAG)
             ],

@@ -17,11 +17,15 @@ def solutions(manifest: Manifest) -> dict[str, str]:
         if cell not in manifest.given_cells:
             pending: list[str] = []
             for statement in split(0, cell):
-                pending.append(re.sub(r"\s*# (BEGIN |END )?SOLUTION.*", "", statement.text))
+                pending.append(unmarked(statement.text))
                 if names := sorted(statement.binds.intersection(manifest.answers)):
                     found[names[0]] = "\n".join(filter(None, [found.get(names[0]), *pending]))
                     pending.clear()
     return found
+
+
+def unmarked(code: str) -> str:
+    return re.sub(r"\s*# (BEGIN |END )?SOLUTION.*", "", code)
 
 
 def fill(handout: bytes, answers: dict[str, str]) -> dict[str, Any]:

@@ -34,7 +34,9 @@ def grading_traps(master: Master) -> Iterator[str]:
 
 def handout_traps(master: Master) -> Iterator[str]:
     """These leave the grades alone, and are reported by the audit."""
-    if any(cell.get("outputs") for cell in master.notebook.cells):
+    # Markers see what a model answer printed or drew.
+    models = {cell for question in master.exported for cell in question.solution_cells}
+    if any(cell.get("outputs") and cell.source not in models for cell in master.notebook.cells):
         yield "The master has saved outputs. Clear them."
     for question in master.questions:
         for cause in re.findall(r"""Failure\(\s*["'](\w*)""", "\n".join(question.test_cells)):

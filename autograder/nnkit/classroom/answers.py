@@ -1,5 +1,6 @@
 """Finding each attempt's written answers, once, so that editing the lesson later unmarks nothing."""
 
+import hashlib
 from pathlib import Path
 
 from nnkit.classroom.keeping import kept_files
@@ -9,6 +10,9 @@ from nnkit.reading.files import SubmittedFile, unpack_all
 from nnkit.reading.saved_cells import contents_of, read_cells
 from nnkit.reading.work import is_document
 from nnkit.reading.written import find_answers
+
+_WRITTEN_IN = (".txt", ".md", ".tex", ".rtf", ".odt", ".pages", ".jpeg", ".heic", ".gif", ".svg")
+_OF_THE_HANDOUT = ("readme.md", "requirements.txt")
 
 
 def add_written_answers(record: Record, new_copies: Path) -> None:
@@ -23,7 +27,7 @@ def add_written_answers(record: Record, new_copies: Path) -> None:
                 name: find_answers(
                     read_cells(contents_of(files, name)),
                     questions,
-                    _has_documents(files),
+                    _documents(files),
                     attempt.contents + name,
                 )
                 | known.get(name, {})
@@ -32,8 +36,16 @@ def add_written_answers(record: Record, new_copies: Path) -> None:
     record.add(Entry(answers=found))
 
 
-def _has_documents(files: list[SubmittedFile]) -> bool:
+def _documents(files: list[SubmittedFile]) -> str:
+    """A digest of the files that an answer could be written in. Nothing, if there are none."""
     try:
-        return any(is_document(file.name) for file, _ in unpack_all(files, lambda _: False))
+        digests = sorted(
+            hashlib.sha256(file.read()).hexdigest()
+            for file, _ in unpack_all(files, lambda _: False)
+            if (is_document(name := file.name.lower()) or name.endswith(_WRITTEN_IN))
+            and not name.endswith(_OF_THE_HANDOUT)
+            and ".ipynb" not in name
+        )
     except NeedsReview:
-        return True
+        digests = [each.name for each in files]
+    return "".join(digests)

@@ -161,7 +161,7 @@ class Credits:
         found = self.matches[attempt.id]
         if not attempt.lms and not found.is_decided:
             found.students = []
-        found.is_group |= bool(attempt.lms and student not in found.students and not found.possible)
+        found.is_strangers |= bool(attempt.lms and not found.students and not found.possible)
         found.students = list(dict.fromkeys([*found.students, student]))
         found.is_group |= len(found.students) > 1
         found.problems, found.possible, found.is_decided = [], [], True

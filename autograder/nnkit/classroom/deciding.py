@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from nnkit.classroom.attempts import Attempt
 from nnkit.classroom.credit import Claim, Credits
@@ -18,6 +19,7 @@ from nnkit.model.errors import KitError
 from nnkit.model.results import points
 
 _ONE_AT_A_TIME = ("score", "extension", "submitted")
+_LONGEST_EXTENSION = 366 * 86400
 
 
 @dataclass(frozen=True)
@@ -71,15 +73,8 @@ class Decider:
         ):
             assert subject.student
             raise KitError(f"{subject.student.name} has no score to change. Give a score instead.")
-        if (
-            kind == "extension"
-            and time != ANY_TIME
-            and not read_deadline(time, timezone.utc)
-            and not read_span(time)
-        ):
-            raise KitError(
-                f"{time!r} is not clearly an extension. Write it like 2 days, 2027-01-22 17:00 or {ANY_TIME}."
-            )
+        if kind == "extension" and time != ANY_TIME:
+            self._check_extension(time)
         if kind == "submitted" and not read_time(time):
             raise KitError(f"{time!r} is not clearly a time. Write it like 2027-01-22 17:00.")
         if kind in ("keep", "replace") and not self._cell(self._owner(subject), -1):
@@ -137,6 +132,21 @@ class Decider:
             )
         if abs(value) > 2 * maximum or (kind == "score" and value < 0):
             raise KitError(f"{amount} is out of range for {what}.")
+
+    def _check_extension(self, time: str) -> None:
+        rule = self._record.late
+        until = read_deadline(time, ZoneInfo(rule.zone))
+        if not until and (not read_span(time) or time.startswith(("-", "−"))):
+            raise KitError(
+                f"{time!r} is not clearly an extension. Write it like 2 days, 2027-01-22 17:00 or {ANY_TIME}."
+            )
+        seconds = (until - (rule.due or until)).total_seconds() if until else read_span(time) or 0
+        if seconds < 0:
+            raise KitError(f"{time} is before the due time, so it is no extension.")
+        if seconds > _LONGEST_EXTENSION:
+            raise KitError(
+                f"{time} is an extension of over a year. For no limit, write {ANY_TIME}."
+            )
 
     def _refuse_if_it_reaches_teammates(self, subject: Subject, student: Student) -> None:
         together = self.credits.graded_as_one

@@ -169,11 +169,8 @@ def _by_the_clock(
         return Assessment(ours, 0, " ".join([*steps, "Your instructor has excused that."]))
     if extension:
         until = read_deadline(extension.time, zone)
-        due = (
-            until.astimezone(zone)
-            if until
-            else original + timedelta(seconds=read_span(extension.time) or 0)
-        )
+        until = until or original + timedelta(seconds=read_span(extension.time) or 0)
+        due = max(due, until.astimezone(zone))
     steps += [f"Extended to {_shown(due)}."] * (due != original)
     if not (lateness := _lateness(due, handed_in)):
         return Assessment(None, 0, " ".join([*steps, "So it was on time."]), None, disagreement)

@@ -13,7 +13,7 @@ def apply(
 ) -> Result:
     """`raw` has its written questions too. `doubts` withhold the total, whatever has been decided."""
     adjustments: list[Adjustment] = []
-    doubts = list(doubts)
+    doubts, disputed = list(doubts), set()
 
     def decided(question: str, score: float | None, maximum: float) -> float | None:
         own = [each for each in decisions if each.question == question and each.amount]
@@ -24,6 +24,7 @@ def apply(
             doubts.append(
                 Review("disputed", f"two people gave {question or 'it'} different scores")
             )
+            disputed.add(question)
             return None
         for each in [*scores[-1:], *(each for each in own if each.kind == "change")]:
             assert each.amount
@@ -50,7 +51,7 @@ def apply(
     maximum = round(sum(each.max_score for each in questions), 4)
     is_whole = all(each.score is not None for each in questions)
     total = decided("", earned(questions) if is_whole else None, maximum)
-    reviews = _left_open(raw, questions, outline) if total is None else []
+    reviews = _left_open(raw, questions, outline, disputed) if total is None else []
     # A penalty that a person has typed stands in for one that cannot be worked out.
     if late.review and not any(each.is_penalty for each in decisions):
         doubts.append(late.review)
@@ -69,8 +70,10 @@ def apply(
     )
 
 
-def _left_open(raw: Result, questions: list[QuestionResult], outline: Outline) -> list[Review]:
-    unscored = [each for each in questions if each.score is None]
+def _left_open(
+    raw: Result, questions: list[QuestionResult], outline: Outline, disputed: set[str]
+) -> list[Review]:
+    unscored = [each for each in questions if each.score is None and each.name not in disputed]
     written = [each for each in unscored if each.name in outline.written]
     settled = {each.review for each in raw.questions} - {each.review for each in unscored}
     reviews = [each for each in raw.reviews if each not in settled and each.kind != "unmarked"]

@@ -18,6 +18,8 @@ class Match:
     is_group: bool = False
     is_graded_as_one: bool = False
     """Whether the LMS gives this student's grade to teammates too."""
+    is_strangers: bool = False
+    """Whether the account or the group that handed it in is not in the gradebook."""
     is_decided: bool = False
     """Whether a person has said whose it is."""
 

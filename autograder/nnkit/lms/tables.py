@@ -49,7 +49,9 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
     if len(data) > limits.TABLE_BYTES:
         raise KitError(f"{path} is larger than {limits.TABLE_BYTES // limits.MB} MB.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise KitError(f"{path} is a workbook. Save it as CSV, or use the export as it came.")
+        raise KitError(
+            f"{path} is a workbook or a zip. Save it as CSV, or use the export as it came."
+        )
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     # A cell can hold a whole essay, as Moodle's "Online text" does.
     csv.field_size_limit(limits.TABLE_BYTES)

@@ -41,6 +41,9 @@ class WrittenAnswer(msgspec.Struct, frozen=True):
     cells: list[int] = []
     """Positions in the notebook, from 0."""
     text: str = ""
+    elsewhere: list[int] = []
+    """The student's other cells that a short answer may refer to."""
+    has_documents: bool = False
 
 
 def key_of(text: str) -> str:

@@ -7,12 +7,15 @@ from nnkit.model import limits
 from nnkit.model.written import SavedCell, Written, WrittenAnswer, key_of
 
 BLANK = WrittenAnswer("blank", "blank")
+# Any longer, and it says something itself. A shorter one may only say "see below".
+_POINTER_WORDS = 20
+_PROSE_IN_CODE = re.compile(r"""(?m)(?:#|(?<!["'])["'])[^\n"'#]*?(?:[^\W\d]{2,}[,.:]? +){3}""")
 
 
 def find_answers(
-    cells: list[SavedCell], questions: dict[str, Written], has_documents: bool, work: str
+    cells: list[SavedCell], questions: dict[str, Written], documents: str, work: str
 ) -> dict[str, WrittenAnswer]:
-    """`work` identifies the submission. With `has_documents`, a PDF or the like came with it."""
+    """`work` identifies the submission, and `documents` any PDF or the like that came with it."""
     keys = [key_of(cell.source) for cell in cells]
     handed_out = {
         key for each in questions.values() for key in (*each.before, *each.within, *each.after)
@@ -23,28 +26,49 @@ def find_answers(
         if keys[n] not in handed_out and (cell.source.strip() or cell.outputs)
     ]
     places = {name: _place(keys, question) for name, question in questions.items()}
-    elsewhere = [
+    # A place that has gained cells may hold another question's answer too.
+    settled = {
         n
-        for n in own
-        if cells[n].kind != "code" and not any(n in span for span, _ in places.values())
-    ]
+        for name, (span, _) in places.items()
+        if len(span) <= max(len(questions[name].within), 1)
+        for n in span
+    }
     answers = {}
     for name, (span, is_sure) in places.items():
         inside = [n for n in own if n in span]
+        is_code = any(cells[n].kind == "code" for n in span)
+        loose = [n for n in own if n not in settled and n not in span]
+        elsewhere = [n for n in loose if _may_be_an_answer(cells[n], is_code)]
         if inside and is_sure:
-            answers[name] = _answer(cells, inside, "")
+            is_short = sum(len(cells[n].source.split()) for n in inside) < _POINTER_WORDS
+            answers[name] = _answer(
+                cells, inside, elsewhere * (is_short and not is_code), documents
+            )
         # A question with no place for its answer may have been answered on paper.
-        elif is_sure and questions[name].within and not elsewhere and not has_documents:
+        elif is_sure and questions[name].within and not elsewhere and not documents:
             answers[name] = BLANK
         else:
             # Whoever marks it may find the answer somewhere else, so the mark is this work's alone.
-            answers[name] = _answer(cells, inside or elsewhere, work)
+            answers[name] = _answer(cells, inside or elsewhere, [], documents, work)
     return answers
 
 
 def digest_of_text(text: str) -> str:
     """That of an answer which is one cell of Markdown."""
-    return _answer([SavedCell("markdown", text)], [0], "").digest
+    return _answer([SavedCell("markdown", text)], [0], [], "").digest
+
+
+def _may_be_an_answer(cell: SavedCell, to_write_code: bool) -> bool:
+    """Text, a picture, or words in a comment or a string. A docstring comes with its stub."""
+    code = re.sub(
+        r'(?s)""".*?"""' * cell.source.lstrip().startswith(("def ", "class ")), "", cell.source
+    )
+    return (
+        cell.kind != "code"
+        or any(kind.startswith("image/") for kind, _ in cell.outputs)
+        or bool(_PROSE_IN_CODE.search(code))
+        or (to_write_code and not code.lstrip().startswith("def "))
+    )
 
 
 def _place(keys: list[str], question: Written) -> tuple[range, bool]:
@@ -59,11 +83,17 @@ def _place(keys: list[str], question: Written) -> tuple[range, bool]:
     return range(start + 1, end), gap - 1 in found and (gap in found or not question.after)
 
 
-def _answer(cells: list[SavedCell], positions: list[int], work: str) -> WrittenAnswer:
+def _answer(
+    cells: list[SavedCell],
+    positions: list[int],
+    elsewhere: list[int],
+    documents: str,
+    work: str = "",
+) -> WrittenAnswer:
     chosen = [cells[n] for n in positions]
     parts = [
         part
-        for cell in chosen
+        for cell in [*chosen, *(cells[n] for n in elsewhere)]
         for part in (
             # Indentation means something in code.
             cell.source
@@ -76,6 +106,7 @@ def _answer(cells: list[SavedCell], positions: list[int], work: str) -> WrittenA
         )
     ]
     text = "\n\n".join(cell.source.strip() for cell in chosen)[: limits.SHOWN_CODE_CHARACTERS]
+    digest = key_of("\0".join([work + documents, *parts]))
     return WrittenAnswer(
-        key_of("\0".join([work, *parts])), "unsure" if work else "found", positions, text
+        digest, "unsure" if work else "found", positions, text, elsewhere, bool(documents)
     )

@@ -45,7 +45,8 @@ def uploads(outcome: Outcome, notices: list[str]) -> Iterator[tuple[str, bytes]]
             is_shared = grade.match.is_group
             result = outcome.settlement.shared(grade) if is_shared else grade.result
             forms = feedback.forms(result, outcome.record.outline, is_shared=is_shared)
-            if file := LMS[grade.attempt.lms].feedback_file(grade.attempt.return_to, forms):
+            file = LMS[grade.attempt.lms].feedback_file(grade.attempt.return_to, forms)
+            if file and (is_shared or not grade.match.is_strangers):
                 archive.writestr(*file)
             else:
                 notices.append(

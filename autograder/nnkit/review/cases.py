@@ -46,17 +46,20 @@ class Case:
     """Where it is settled, if not here."""
     is_reason_shown: bool = False
     """To the student."""
+    about: tuple[str, str] | None = None
+    """A label and an id, if it concerns something that many students share."""
     id: str = field(init=False)
 
     def __post_init__(self) -> None:
         # It changes with the evidence, so that a page that has gone stale settles nothing.
         whose = self.student.id if self.student else self.grade.result.student_ids
-        object.__setattr__(
-            self, "id", digest(self.kind, self.grade.result.attempt, whose, self.detail)
-        )
+        subject = self.about or (self.grade.result.attempt, whose)
+        object.__setattr__(self, "id", digest(self.kind, *subject, self.detail))
 
     @property
     def who(self) -> str:
+        if self.about:
+            return self.about[0]
         survey = desk().outcome.survey
         return survey.label(self.student) if self.student else survey.who(self.grade)
 

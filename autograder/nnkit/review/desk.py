@@ -11,7 +11,7 @@ from flask import current_app, flash, redirect
 from werkzeug import Response
 
 from nnkit.classroom.attempts import Attempt
-from nnkit.classroom.deciding import Decider
+from nnkit.classroom.deciding import Decider, new_decision
 from nnkit.classroom.decisions import (
     OF_MARKING,
     Decision,
@@ -96,14 +96,20 @@ class Desk:
             read_cells(contents_of(kept_files(self.record, attempt) or [], name)) if attempt else []
         )
 
-    def done(
-        self, decisions: list[Decision], message: str, place: str, *, can_undo: bool = True
-    ) -> Response:
+    def done(self, decisions: list[Decision], message: str, place: str) -> Response:
         """The screen says so only once it is on disk."""
         append_decisions(self.folder, decisions)
-        if decisions and can_undo:
-            self.actions.append(decisions)
-        flash(message[:300], decisions[0].id if decisions and can_undo else "")
+        self.actions += [decisions] * bool(decisions)
+        flash(message[:300], decisions[0].id if decisions else "")
+        return go_to(place)
+
+    def undo(self, decisions: list[Decision], place: str) -> Response:
+        """After the last action, the one before it can be undone."""
+        withdrawal = new_decision(self.author, "withdraw", replaces=[d.id for d in decisions])
+        append_decisions(self.folder, [withdrawal])
+        was_last = self.actions[-1:] == [decisions]
+        self.actions = [each for each in self.actions if each != decisions]
+        flash("Undone.", self.actions[-1][0].id if was_last and self.actions else "")
         return go_to(place)
 
     def _concluded(self, name: str, decisions: list[Decision]) -> Outcome:

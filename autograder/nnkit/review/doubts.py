@@ -54,8 +54,7 @@ class Doubts(CaseMaker):
         assert question.review
         name = question.name
         if name in grade.answers:
-            link = url_for("marking.answer", question=name, answer=grade.answers[name].digest)
-            return Case("Marks that disagree", grade, name, list, list, link=link)
+            return self._marked_differently(grade, name)
 
         def giving(text: str) -> Make:
             return lambda _, reason: self._score(grade, name, text, reason)
@@ -81,6 +80,40 @@ class Doubts(CaseMaker):
             is_reason_shown=True,
         )
 
+    def _marked_differently(self, grade: Grade, question: str) -> Case:
+        marks, answer = desk().marks, grade.answers[question].digest
+        items = (item for each in marks.on(question, answer) for item in each.items)
+        item = next((each for each in items if marks.is_disputed(question, each)), None)
+        if not item:
+            link = url_for("marking.answer", question=question, answer=answer)
+            return Case(
+                "Marks that disagree",
+                grade,
+                question,
+                list,
+                list,
+                link=link,
+                about=("An answer", answer),
+            )
+        edits = marks.edits[question, item]
+
+        def keeping(kept: Decision) -> Make:
+            return lambda *_: [
+                self._decider.withdraw([e for e in edits if e.amount != kept.amount])
+            ]
+
+        return Case(
+            "A rubric item was given different points",
+            grade,
+            edits[-1].reason,
+            lambda: [words(f"{each.by} gave it {each.amount}", each.reason) for each in edits],
+            lambda: [
+                Choice(each.id, f"Keep {each.by}'s {each.amount}", keeping(each), suits_all=False)
+                for each in edits
+            ],
+            about=(question, item),
+        )
+
     def _copies(self, grade: Grade, reason: str) -> Case:
         assert grade.attempt
         settlement, history = desk().outcome.settlement, grade.claim.history
@@ -93,7 +126,13 @@ class Doubts(CaseMaker):
             ]
         else:
             copies = [(each.file, grade.attempt, each, each.file) for each in grade.raw.copies]
-        best = max(copies, key=lambda each: each[2].total or 0)
+
+        def merit(copy: tuple[str, Attempt, Result, str]) -> tuple[float, int]:
+            answers = desk().record.answers.get(copy[1].id, {}).get(copy[2].file, {})
+            return copy[2].total or 0, sum(each.state == "found" for each in answers.values())
+
+        best = max(copies, key=merit)
+        stands_out = [merit(each) for each in copies].count(merit(best)) == 1 < len(copies)
 
         def choosing(attempt: Attempt, copy: str) -> Make:
             return lambda _, said: [
@@ -131,8 +170,8 @@ class Doubts(CaseMaker):
                         "best" if each is best else f"copy {number}",
                         f"Count {each[0]} ({points(each[2].total) or 'needs review'})",
                         choosing(each[1], each[3]),
-                        is_likely=each is best and len(copies) > 1,
-                        suits_all=each is best,
+                        is_likely=each is best and stands_out,
+                        suits_all=each is best and (stands_out or len(copies) == 1),
                     )
                     for number, each in enumerate(copies)
                 ),

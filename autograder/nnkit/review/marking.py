@@ -17,6 +17,7 @@ from nnkit.model.errors import KitError
 from nnkit.model.results import points
 from nnkit.model.written import WrittenAnswer
 from nnkit.review.desk import desk, go_to
+from nnkit.review.rendering import masked
 
 pages = Blueprint("marking", __name__)
 _COMMENTS_OFFERED = 9
@@ -104,7 +105,9 @@ def _next_after(state: Progress, digest: str) -> str:
 
 
 def _pile(state: Progress) -> Pile:
-    found = (each for each in state.piles if each.answer.digest == request.values["answer"])
+    # Blanks have nothing in common to mark. One student's score is changed on their page.
+    to_read = (each for each in state.piles if each.answer.state != "blank")
+    found = (each for each in to_read if each.answer.digest == request.values["answer"])
     return next(found, None) or abort(
         404, "Nobody has that answer now. Their work may have been replaced."
     )
@@ -146,6 +149,8 @@ def answer() -> str:
     pile, question, marks = _pile(state), state.question, desk().marks
     given, first = marks.on(question, pile.answer.digest), pile.grades[0]
     saved = desk().cells(first.attempt, first.raw.file)
+    if not desk().shows_names:
+        saved = masked(saved, first.students)
     mine = [each.answer.digest for each in state.mine]
     last_marks = [
         (each, d) for each in state.piles for d in marks.on(question, each.answer.digest)[-1:]
@@ -158,6 +163,7 @@ def answer() -> str:
         pile=pile,
         written=desk().record.outline.written[question],
         cells=[saved[n] for n in pile.answer.cells if n < len(saved)],
+        elsewhere=[saved[n] for n in pile.answer.elsewhere if n < len(saved)],
         copy=copy_number(first),
         given=given,
         is_disputed=len(given) > 1 and marks.score_of(question, pile.answer) is None,
@@ -220,6 +226,8 @@ def item() -> Response:
         form["text"].strip(),
         record.outline.worth[question],
     )
+    if any(e.text == text and e.id != item_id for e in desk().marks.rubric(question)):
+        raise KitError("The rubric has an item with that text already.")
     if not text or abs(amount.of(worth)) > worth:
         raise KitError(f"An item has a text, and up to {points(worth)} points either way.")
     decision = new_decision(

@@ -2,13 +2,17 @@
 
 import difflib
 import re
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any
 from urllib.parse import unquote
 
+import msgspec
 import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
 from markupsafe import Markup, escape
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -17,6 +21,7 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.diff import DiffLexer
 from pygments.lexers.python import PythonLexer
 
+from nnkit.lms.gradebook import Student
 from nnkit.model.written import SavedCell
 
 _MATHS = (
@@ -37,6 +42,8 @@ _TEXT = (
     "b blockquote br caption code dd del div dl dt em h1 h2 h3 h4 h5 h6 hr i img ins kbd li "
     "mark ol p pre s small span strong sub sup table tbody td tfoot th thead tr u ul"
 )
+# The empty name is that of a comment.
+_TAGS = {*_TEXT.split(), *_MATHS.split(), "", "a", "center", "font", "script", "style"}
 _PICTURE = re.compile(r"data:image/(png|jpeg|gif|svg\+xml);base64,[\w+/=]+")
 
 
@@ -71,8 +78,23 @@ def _formula(latex: str, options: dict[str, Any] | None = None) -> str:
         return Markup("<code>{}</code>").format(latex)
 
 
+class _Renderer(RendererHTML):
+    def html_inline(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        """`x<y and y>z` is no tag."""
+        tag = re.match(r"</?(\w*)", content := tokens[idx].content)
+        return content if tag and tag[1].lower() in _TAGS else str(escape(content))
+
+    html_block = html_inline
+
+    def image(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
+        source = str(tokens[idx].attrs["src"])
+        if source.startswith(("attachment:", "data:")):
+            return super().image(tokens, idx, options, env)
+        return str(Markup("<mark>A picture that is not in the notebook: {}</mark>").format(source))
+
+
 _MARKDOWN = (
-    MarkdownIt("commonmark")
+    MarkdownIt("commonmark", renderer_cls=_Renderer)
     .enable(["table", "strikethrough"])
     .use(dollarmath_plugin, double_inline=True, allow_labels=False, renderer=_formula)
     .use(amsmath_plugin, renderer=_formula)
@@ -113,10 +135,11 @@ def cell(saved: SavedCell) -> Markup:
     if saved.kind == "markdown":
         parts = [markdown(saved.source, saved.attachments)]
         # A tag, a link or part of a faulty formula may be left out, and a marker must not miss it.
-        if re.search(r"<(?!!-- (BEGIN|END) QUESTION)[A-Za-z!/]|\]\(|\$.*\\", saved.source):
+        is_cut = _is_cut(saved.source, parts[0])
+        if is_cut or re.search(r"<(?!!-- (BEGIN|END) Q)[A-Za-z!/]|\]\(|\$.*\\", saved.source):
             parts.append(
-                Markup("<details><summary>As typed</summary><pre>{}</pre></details>").format(
-                    saved.source
+                Markup("<details{}><summary>As typed</summary><pre>{}</pre></details>").format(
+                    " open" * is_cut, saved.source
                 )
             )
     else:
@@ -129,6 +152,39 @@ def cell(saved: SavedCell) -> Markup:
         Markup('<div class="output">{}</div>').format(_output(*each)) for each in saved.outputs
     ]
     return Markup('<div class="cell">{}</div>').format(Markup().join(parts))
+
+
+def _is_cut(source: str, shown: Markup) -> bool:
+    """Whether a word or number of the prose is missing, as a table's surplus cells are."""
+    prose = re.sub(
+        r"(?sm)<[^>]*>|!?\[[^]]*\]\([^)]*\)|\$+[^$]*\$+|\\begin.*\\end\S*|&\w+;|^ *\d+[.)]|```\w*",
+        " ",
+        source,
+    )
+    text = shown.striptags()
+    return any(word not in text for word in re.findall(r"[^\W_]+", prose))
+
+
+def masked(cells: list[SavedCell], students: list[Student]) -> list[SavedCell]:
+    """Without their names and ids. Part of a name could be a word of the answer, so it stays."""
+    known = [each for s in students for each in (s.id, *s.other_ids) if len(each) > 3]
+    for words in (re.findall(r"[^\s,]+", s.name) for s in students):
+        orders = (words[n:] + words[:n] for n in range(len(words)))
+        known += ["\0".join(each) for each in orders if words[1:]]
+    pattern = "|".join(re.escape(each).replace("\0", "[ ,_]*") for each in known)
+    hide = partial(
+        re.compile(rf"(?<![\w.])(?:{pattern or '(?!)'})(?!\w|\.\d)", re.I).sub, "[hidden]"
+    )
+    return [
+        msgspec.structs.replace(
+            each,
+            source=hide(each.source),
+            outputs=[
+                (k, hide(text) if k.startswith("text/") else text) for k, text in each.outputs
+            ],
+        )
+        for each in cells
+    ]
 
 
 def _output(kind: str, content: str) -> Markup:

@@ -1,6 +1,7 @@
 """A student's page, for appeals, and the work itself."""
 
 import io
+from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
 import msgspec
@@ -8,13 +9,14 @@ from flask import Blueprint, abort, render_template, request, send_file, url_for
 from werkzeug import Response
 
 from nnkit.classroom.attempts import Attempt
-from nnkit.classroom.deciding import Subject, new_decision
+from nnkit.classroom.deciding import Subject
 from nnkit.classroom.decisions import Decision, Kind
 from nnkit.classroom.keeping import kept_files
 from nnkit.classroom.late_rules import read_amount
 from nnkit.lms.gradebook import Student
 from nnkit.model.errors import KitError
 from nnkit.review.desk import desk
+from nnkit.review.rendering import masked
 
 pages = Blueprint("students", __name__)
 
@@ -118,12 +120,7 @@ def undo() -> Response:
         place = url_for("marking.answer", question=first.question, answer=first.answer)
     elif request.referrer and "/case" not in request.referrer:
         place = urlsplit(request.referrer)._replace(scheme="", netloc="").geturl()
-    return desk().done(
-        [new_decision(desk().author, "withdraw", replaces=[each.id for each in found])],
-        "Undone.",
-        place,
-        can_undo=False,
-    )
+    return desk().undo(found, place)
 
 
 @pages.get("/notebook")
@@ -133,12 +130,14 @@ def notebook() -> str:
     raw = desk().outcome.settlement.raw(attempt)
     copies = [raw, *raw.copies]
     result = copies[min(max(request.args.get("copy", 0, int), 0), len(copies) - 1)]
+    cells, is_anonymous = desk().cells(attempt, result.file), "anonymous" in request.args
+    owners = desk().outcome.settlement.credits.matches.get(attempt.id)
     return render_template(
         "notebook.html",
         attempt=attempt,
         result=result,
-        cells=desk().cells(attempt, result.file),
-        is_anonymous="anonymous" in request.args,
+        cells=masked(cells, owners.students) if is_anonymous and owners else cells,
+        is_anonymous=is_anonymous,
     )
 
 
@@ -149,6 +148,8 @@ def file() -> Response:
     if not 0 <= number < len(files) or files[number].problem:
         abort(404, "The record has no copy of that file.")
     name = (files[number].own_name or files[number].name).rpartition("/")[2]
+    if "anonymous" in request.args:
+        name = f"file-{number + 1}{PurePosixPath(name).suffix}"
     return send_file(
         io.BytesIO(files[number].read()),
         "application/octet-stream",

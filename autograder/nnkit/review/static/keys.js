@@ -39,16 +39,18 @@ async function visit(place, options) {
     problem.hidden = false;
     return;
   }
+  if (options?.draft) sessionStorage.removeItem(options.draft);
   document.title = next.title;
   document.body.replaceWith(next.body);
   scrollTo(0, 0);
   startSearch();
+  restoreDraft();
   history.pushState(null, "", reply.url);
 }
 
 addEventListener("submit", event => {
   event.preventDefault();
-  visit(event.target.action, { method: "POST", body: new FormData(event.target, event.submitter) });
+  visit(event.target.action, { method: "POST", body: new FormData(event.target, event.submitter), draft: draftOf(event.target) });
 });
 addEventListener("click", event => {
   const step = event.target.closest(".steps a"), comment = event.target.closest("[data-comment]");
@@ -59,22 +61,48 @@ addEventListener("click", event => {
   if (comment) {
     const box = comment.form.comment;
     box.value = box.value === comment.dataset.comment ? "" : comment.dataset.comment;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
   }
 });
 addEventListener("popstate", () => location.reload());
 addEventListener("pageshow", event => event.persisted && location.reload());
 
 addEventListener("input", event => {
-  const mark = event.target.closest("#mark");
+  const mark = event.target.closest("#mark"), changed = event.target;
   if (!mark) return;
-  const items = [...mark.querySelectorAll("[name=item]")];
-  if (event.target.name === "none") items.forEach(each => each.checked = false);
-  if (event.target.name === "item") mark.none.checked = false;
-  const picked = items.filter(each => each.checked);
+  const items = [...mark.querySelectorAll("[name=item]")], points = each => Number(each.dataset.points);
+  if (changed.name === "none") items.forEach(each => each.checked = false);
+  if (changed.name === "item") mark.none.checked = false;
+  if (changed.type === "checkbox") mark.score.value = "";
+  // An item that is worth the whole question cannot be added to.
+  for (const other of items.filter(each => each !== changed && points(each) > 0)) {
+    if (points(changed) > 0 && Math.max(points(other), points(changed)) >= mark.dataset.worth) other.checked = false;
+  }
+  showSum(mark);
+  sessionStorage.setItem(draftOf(mark), JSON.stringify([...new FormData(mark)]));
+});
+
+function showSum(mark) {
+  const picked = [...mark.querySelectorAll("[name=item]:checked")];
   const sum = picked.reduce((total, each) => total + Number(each.dataset.points), Number(mark.dataset.start));
   const score = Math.round(Math.min(Math.max(sum, 0), mark.dataset.worth) * 1e4) / 1e4;
   mark.sum.value = mark.score.value || (picked.length || mark.none.checked ? score : "–");
-});
+}
+
+// A mark that is not saved yet outlasts a look at another page.
+function draftOf(mark) {
+  return [...mark.querySelectorAll("[type=hidden]")].map(each => each.value).join(" ");
+}
+
+function restoreDraft() {
+  const mark = document.getElementById("mark"), draft = mark && JSON.parse(sessionStorage.getItem(draftOf(mark)));
+  if (!draft) return;
+  for (const field of mark.querySelectorAll("input:not([type=hidden])")) {
+    const values = draft.filter(([name]) => name === field.name).map(([, value]) => value);
+    if (field.type === "checkbox") field.checked = values.includes(field.value); else field.value = values[0];
+  }
+  showSum(mark);
+}
 
 function startSearch() {
   const SHOWN = 100, search = document.getElementById("search");
@@ -99,3 +127,4 @@ function startSearch() {
   show();
 }
 startSearch();
+restoreDraft();

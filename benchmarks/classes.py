@@ -37,7 +37,9 @@ def write_class(
         chosen = [variant for variant in variants if variant.right and rng.random() < 0.3]
         if n % 3 == 0:
             chosen.append(rng.choice([variant for variant in variants if not variant.right]))
-        answers = right | {variant.answer: variant.code for variant in chosen}
+        answers = dict(right)
+        for variant in chosen:
+            answers = variant.among(answers)
         if endless and n % 100 == 1:
             name = rng.choice(functions)
             answers[name] = f"def {name}(*args):\n    while True:\n        pass"

@@ -5,8 +5,8 @@ import subprocess
 
 from bs4 import BeautifulSoup
 
-from guide_samples import WRITTEN, relu_master
 from helpers import BIN, nnkit, read_csv, write
+from lesson_samples import WRITTEN, relu_master
 from nnkit.authoring.mock_student import fill
 from nnkit.review.app import make_app
 from nnkit.review.desk import Desk

@@ -12,6 +12,7 @@ from nnkit.commands.build import build
 from nnkit.commands.demo import demo
 from nnkit.commands.grade import grade
 from nnkit.commands.init import init
+from nnkit.commands.new import new
 from nnkit.commands.review import review
 from nnkit.model.errors import KitError
 
@@ -30,7 +31,8 @@ class _Commands(click.Group):
         except (KitError, OSError) as error:
             from nnkit.reading.files import printable
 
-            raise click.ClickException(printable(str(error))) from error
+            lines = error.lines if isinstance(error, KitError) else [str(error)]
+            raise click.ClickException("\nError: ".join(map(printable, lines))) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -39,5 +41,5 @@ def main() -> None:
     """Build, audit, grade and mark the course's assignments. Start with `nnkit demo`."""
 
 
-for command in (audit, build, demo, grade, init, review):
+for command in (audit, build, demo, grade, init, new, review):
     main.add_command(command)

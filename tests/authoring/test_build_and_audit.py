@@ -7,8 +7,8 @@ import zipfile
 
 import pytest
 
-from guide_samples import PLAIN_TEST, relu_catalogue, relu_master
 from helpers import ASSIGNMENTS, COURSE, ROOT, needs_wall, nnkit, totals, write
+from lesson_samples import PLAIN_TEST, relu_catalogue, relu_master
 from nnkit.authoring.audit import audit
 from nnkit.authoring.course import Course
 from nnkit.authoring.mock_student import fill

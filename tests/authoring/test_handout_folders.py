@@ -2,8 +2,8 @@
 
 import pytest
 
-from guide_samples import relu_master
 from helpers import needs_wall, nnkit, totals, unpack_released, write
+from lesson_samples import relu_master
 from nnkit.authoring.build import build
 from nnkit.authoring.course import Course
 from nnkit.authoring.mock_student import fill

@@ -3,8 +3,8 @@
 import json
 import zipfile
 
-from guide_samples import relu_master
 from helpers import needs_wall, nnkit, write
+from lesson_samples import relu_master
 from nnkit.authoring.mock_student import fill
 
 pytestmark = needs_wall

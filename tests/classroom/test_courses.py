@@ -2,8 +2,8 @@
 
 import json
 
-from guide_samples import PLAIN_TEST, relu_master
 from helpers import needs_wall, nnkit, read_csv, worked, write
+from lesson_samples import PLAIN_TEST, relu_master
 from nnkit.authoring.mock_student import fill
 
 pytestmark = needs_wall

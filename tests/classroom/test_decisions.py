@@ -32,7 +32,11 @@ def test_an_absentees_zero_is_reopened_by_their_work(run, tmp_path):
 
 def test_feedback_does_not_go_back_to_a_strangers_account(run, tmp_path):
     stray = "stranger_9999_90003_hw1.ipynb"
-    run({ONE: worked(), stray: worked()}, CANVAS, adjustments=f"student,file,reason\n1002,{stray},Hers\n")
+    run(
+        {ONE: worked(), stray: worked()},
+        CANVAS,
+        adjustments=f"student,file,reason\n1002,{stray},Hers\n",
+    )
     assert sent(tmp_path)["1002"] == sent(tmp_path)["1001"]
     assert zipfile.ZipFile(tmp_path / "out/upload/feedback.zip").namelist() == [ONE]
     assert any("their page" in each for each in run.notices)

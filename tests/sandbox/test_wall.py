@@ -196,7 +196,7 @@ def test_a_students_own_modules_are_never_run(grade, tmp_path):
         ("for n in range(100): open(str(n), 'wb').write(bytes(15 * 2**20))", "too many files"),
         ("return np.ones(10**8)", "MemoryError"),
         ("return np.ones(10**7)", "very large"),
-        ("return [np.ones(400_000)] * 3", "over 4 MB"),
+        ("return [np.ones(900_000)] * 3", "very large"),
     ],
 )
 def test_limits_cost_only_the_question(grade, body, phrase):

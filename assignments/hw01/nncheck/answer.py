@@ -4,26 +4,18 @@ import contextlib
 from functools import partial
 from typing import Any, Protocol
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from nncheck.compare import (
-    Failure,
-    Numbers,
-    Problem,
-    as_numbers,
-    find_problem,
-    name_argument,
-    raised_problem,
-)
-from nncheck.guide import AnswerGuide, handout_guide
+from nncheck import choices
+from nncheck.compare import Failure, Numbers, Problem, as_numbers, name_argument, raised_problem
+from nncheck.expected import Way, first_problem, pieces
+from nncheck.guide import handout_guide
 from nncheck.hints import patterns
 from nncheck.hints.diagnose import HINT_SECONDS, diagnose
 from nncheck.jupyter import display, history
 from nncheck.running.cases import GraderNamespace
 from nncheck.values.calls import COUNTING_SLOWDOWN, CallResult, Hint, Raised, Remote, call, describe
 from nncheck.values.inspection import is_stub
-from nncheck.values.plain import pack, unpack
+from nncheck.values.invocation import Invocation, Step
+from nncheck.values.plain import pack, pack_or_keep, unpack
 from nncheck.values.time_limit import OutOfTime, within
 
 # Set-up code can differ a little between two sizes of input; a loop differs by far more.
@@ -39,21 +31,22 @@ class Answer:
 
     def __init__(self, env: Namespace, name: str) -> None:
         self.name = name
-        self._env = env
-        if isinstance(env, GraderNamespace):
-            self._guide, self._hidden, self._hints = env.guide, env.hidden_case, env.wants_hint
+        self._grader = grader = env if isinstance(env, GraderNamespace) else None
+        if grader:
+            self._guide, self._hidden, self._hints = (
+                grader.guide,
+                grader.hidden_case,
+                grader.wants_hint,
+            )
         else:
             self._guide, self._hidden, self._hints = handout_guide(), False, True
             display.install()
-        self._own_guide = self._guide.answers.get(name) or AnswerGuide(question="")
-        self._found = env.get(name)
-        if not isinstance(env, GraderNamespace) and (failure := history.unparsed(name)):
+        self._seconds = self._guide.of(name).seconds
+        self._found = grader.answer(name) if grader else env.get(name)
+        if not grader and (failure := history.unparsed(name)):
             raise failure
         if is_stub(self._found):
-            if isinstance(env, GraderNamespace):
-                reason = env.why_blank(name)
-            else:
-                reason = history.why_blank(name, env, self._guide)
+            reason = grader.why_blank(name) if grader else history.why_blank(name, env, self._guide)
             raise reason or Failure(
                 "unanswered",
                 f"`{name}` is not attempted yet. Replace the `...` in its cell, then run that cell.",
@@ -62,32 +55,36 @@ class Answer:
     @property
     def value(self) -> Any:
         """A plain copy, for an answer that is data."""
-        return unpack(pack(self._found))
+        return unpack(pack_or_keep(self._found))
 
-    def expect(self, *arguments: Any, gives: ArrayLike, within: float | None = None) -> None:
+    def expect(
+        self, /, *arguments: Any, gives: Any, within: float | None = None, **keywords: Any
+    ) -> None:
         """Fail unless the call gives `gives` and leaves its arguments as they were."""
-        packed = pack((arguments, {}))
-        want = np.asarray(gives, dtype=float)
-        result = self._call(packed)
-        if result.raised:
-            problem: Problem | None = raised_problem(self._blamed(result.raised))
-        else:
-            problem = find_problem(unpack(result.value), want, within, reveal=not self._hidden)
-        if result.changed_arguments is not None and (not problem or problem.cause == "value"):
-            raise self._changed(arguments, result)
-        if problem:
-            hint = self._hint(problem, packed, result, want)
-            message = f"{self._name_call(arguments)} {problem.text}\n{hint.text}"
-            raise Failure(problem.cause, message.strip(), hint.mistake, hint.idea)
+        self._expect(Invocation(arguments, keywords), gives, within)
+
+    def expect_value(self, value: Any, within: float | None = None) -> None:
+        """For an answer that is data."""
+        if found := first_problem(self.value, value, within, reveal=not self._hidden):
+            way, problem = found
+            text = problem.text.replace("gave", "is", 1).replace("should give", "should be")
+            raise Failure(problem.cause, f"`{self.name}{_written(way)}` {text}")
+
+    def expect_one_of(self, *options: str, several: bool = False) -> None:
+        """For multiple choice, in a public case: only that the answer is well formed."""
+        choices.require_one_of(self.name, self.value, options, several)
+
+    def expect_choice(self, *right: str) -> None:
+        """For multiple choice, in a hidden case. Without this, the question earns nothing."""
+        choices.require_choice(self.name, self.value, right)
 
     def expect_no_loop(self, small: tuple[Any, ...], large: tuple[Any, ...], over: str) -> None:
         """Fail if the `large` arguments make more lines of Python run than the `small` ones."""
-        fewer, more = (
-            self._call(pack((arguments, {})), count_lines=True) for arguments in (small, large)
-        )
+        few, many = Invocation(small, {}), Invocation(large, {})
+        fewer, more = (self._call(each.packed(), count_lines=True) for each in (few, many))
         if raised := fewer.raised or more.raised:
             problem = raised_problem(raised)
-            raise Failure(problem.cause, f"{self._name_call(large)} {problem.text}")
+            raise Failure(problem.cause, f"{self._name_call(many)} {problem.text}")
         if more.lines_run > fewer.lines_run + _SPARE_LINES:
             raise Failure(
                 "loop",
@@ -96,8 +93,37 @@ class Answer:
                 f"loops too. Let one array operation handle all the {over}.",
             )
 
+    def instance(self, /, *arguments: Any, **keywords: Any) -> "Instance":
+        """For an answer that is a class."""
+        return Instance(self, [("__init__", arguments, keywords)])
+
+    def _expect(self, invocation: Invocation, gives: Any, within: float | None) -> None:
+        if self._grader and self._grader.probes is not None:
+            self._grader.probes += [
+                (self._subject(invocation), invocation._replace(part=way).packed())
+                for way, _ in pieces(gives)
+            ]
+        result = self._call(invocation.packed())
+        found: tuple[Way, Problem] | None
+        if result.raised:
+            found = (), raised_problem(self._blamed(result.raised))
+        else:
+            found = first_problem(unpack(result.value), gives, within, reveal=not self._hidden)
+        if result.changed_arguments is not None and (not found or found[1].cause == "value"):
+            raise self._changed(invocation, result)
+        if not found:
+            return
+        (way, problem), wanted = found, dict(pieces(gives))
+        # Experiments compare numbers, so they look at the piece that is wrong, or else the first.
+        nearest = next((each for each in wanted if each[: len(way)] == way), None)
+        hint = Hint()
+        if nearest == way or (nearest is not None and result.raised):
+            hint = self._hint(problem, invocation._replace(part=nearest), result, wanted[nearest])
+        message = f"{self._name_call(invocation._replace(part=way))} {problem.text}\n{hint.text}"
+        raise Failure(problem.cause, message.strip(), hint.mistake, hint.idea)
+
     def _call(self, packed: Any, count_lines: bool = False) -> CallResult:
-        if not callable(self._found):
+        if not callable(self._found) and not isinstance(self._found, Remote):
             raise Failure(
                 "type",
                 f"`{self.name}` should be a function, but the name now holds something else. "
@@ -106,7 +132,7 @@ class Answer:
         work = partial(call, self._found, packed, count_lines=count_lines, heed_warnings=True)
         if isinstance(self._found, Remote):
             return work()
-        seconds = self._own_guide.seconds * (COUNTING_SLOWDOWN if count_lines else 1)
+        seconds = self._seconds * (COUNTING_SLOWDOWN if count_lines else 1)
         try:
             result = within(seconds, work)
         except OutOfTime as stop:
@@ -134,17 +160,20 @@ class Answer:
             )
         return raised
 
-    def _hint(self, problem: Problem, packed: Any, result: CallResult, want: Numbers) -> Hint:
+    def _hint(
+        self, problem: Problem, invocation: Invocation, result: CallResult, want: Numbers
+    ) -> Hint:
         if not self._hints or problem.cause == "unanswered":
             return Hint()
+        subject, packed = self._subject(invocation), invocation.packed()
         if not isinstance(self._found, Remote):
             with contextlib.suppress(OutOfTime):
-                work = partial(diagnose, self.name, self._found, self._guide, packed)
-                return within(self._own_guide.seconds + HINT_SECONDS, work)
+                work = partial(diagnose, subject, self._found, self._guide, packed)
+                return within(self._seconds + HINT_SECONDS, work)
             return Hint()
-        hint = self._found.hint(None if self._hidden else packed)
+        hint = self._found.hint(subject, None if self._hidden else packed)
         if self._hidden and not hint.text:
-            got = as_numbers(unpack(result.value))
+            got = None if invocation.part else as_numbers(unpack(result.value))
             seen = patterns.in_one_result(got, want, reveal=False) if got is not None else iter(())
             return Hint(
                 next(
@@ -155,27 +184,73 @@ class Answer:
             )
         return hint
 
-    def _parameter(self, position: int) -> str:
-        names = self._own_guide.parameters
+    def _subject(self, invocation: Invocation) -> str:
+        return f"{self.name}.{invocation.method}" if invocation.method else self.name
+
+    def _parameter(self, subject: str, position: int) -> str:
+        names = self._guide.of(subject).parameters
         return names[position] if position < len(names) else f"argument {position + 1}"
 
-    def _name_call(self, arguments: tuple[Any, ...]) -> str:
+    def _name_call(self, invocation: Invocation) -> str:
+        subject, reveal = self._subject(invocation), not self._hidden
+        given = [(self._parameter(subject, n), a) for n, a in enumerate(invocation.positional)]
         shown = (
-            f"{self._parameter(position)}: {name_argument(argument, not self._hidden)}"
-            for position, argument in enumerate(arguments)
+            f"{name}: {name_argument(argument, reveal)}"
+            for name, argument in [*given, *invocation.keywords.items()]
         )
-        return f"`{self.name}({', '.join(shown)})`"
+        called, way = f"{subject}({', '.join(shown)})", _written(invocation.part)
+        if invocation.attribute:
+            return f"After `{called}`, `self.{invocation.attribute}{way}`"
+        return f"`{called}{way}`"
 
-    def _changed(self, arguments: tuple[Any, ...], result: CallResult) -> Failure:
+    def _changed(self, invocation: Invocation, result: CallResult) -> Failure:
         which = "an argument"
         match unpack(result.changed_arguments):
             case (tuple(after), _):
-                for position, (old, new) in enumerate(zip(arguments, after, strict=False)):
-                    if pack(old) != pack(new):
-                        which = f"`{self._parameter(position)}`"
+                for position, (old, new) in enumerate(
+                    zip(invocation.positional, after, strict=False)
+                ):
+                    if not callable(old) and pack(old) != pack(new):
+                        which = f"`{self._parameter(self._subject(invocation), position)}`"
         return Failure(
             "changed_argument",
-            f"{self._name_call(arguments)} changed {which}. An argument is the caller's own "
-            "object, not a copy, so `*=`, `+=`, `pop` and assigning to a slice all alter the "
-            "original. Build a new value instead.",
+            f"{self._name_call(invocation._replace(attribute=''))} changed {which}. An argument is "
+            "the caller's own object, not a copy, so `*=`, `+=`, `pop` and assigning to a slice "
+            "all alter the original. Build a new value instead.",
         )
+
+
+class Instance:
+    """Of a student's class. Each expectation makes a new one, and repeats the calls before it."""
+
+    def __init__(self, answer: Answer, history: list[Step]) -> None:
+        self._answer, self._history = answer, history
+
+    def call(self, method: str, /, *arguments: Any, **keywords: Any) -> None:
+        """A step on the way, whose result does not matter."""
+        self._history.append((method, arguments, keywords))
+
+    def expect(
+        self,
+        method: str,
+        /,
+        *arguments: Any,
+        gives: Any,
+        within: float | None = None,
+        **keywords: Any,
+    ) -> None:
+        self.call(method, *arguments, **keywords)
+        self._expect("", gives, within)
+
+    def expect_attribute(self, name: str, value: Any, within: float | None = None) -> None:
+        """As the last call leaves it."""
+        self._expect(name, value, within)
+
+    def _expect(self, attribute: str, gives: Any, within: float | None) -> None:
+        *earlier, (method, positional, keywords) = self._history
+        invocation = Invocation(positional, keywords, method, earlier, attribute)
+        self._answer._expect(invocation, gives, within)
+
+
+def _written(way: Way) -> str:
+    return "".join(f"[{key!r}]" for key in way)

@@ -1,6 +1,8 @@
 """The one comparator. It reports the earliest problem: raised, type, shape, not finite, value."""
 
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -56,7 +58,9 @@ def as_numbers(value: Any) -> Numbers | None:
     """An unpacked value as an array of real numbers, or None if it is not one."""
     try:
         array = np.asarray(value)
-    except ValueError:
+        if array.dtype == object and all(isinstance(each, (Real, Decimal)) for each in array.flat):
+            return array.astype(float)
+    except (ValueError, OverflowError):
         return None
     return array.astype(float, copy=False) if array.dtype.kind in "biuf" else None
 
@@ -127,9 +131,14 @@ def name_argument(value: Any, reveal: bool) -> str:
     """Small arguments in full, and large or hidden ones by their shape."""
     if isinstance(value, (list, tuple)) and not all(np.isscalar(item) for item in value):
         return f"a list of {len(value)}"
+    if callable(value):
+        name = getattr(value, "__name__", "")
+        return name if reveal and name.isidentifier() else "a function"
     array = as_numbers(value)
+    if array is None and getattr(value, "shape", None):
+        return f"shape {value.shape}"
     if array is None:
-        return repr(value) if reveal else "..."
+        return quote(repr(value), 60) if reveal else "..."
     if reveal and array.size <= 6:
         return repr(np.asarray(value).tolist())
     return f"shape {array.shape}" if array.ndim else "a number"

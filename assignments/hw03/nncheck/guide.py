@@ -1,10 +1,12 @@
 """The public facts about an assignment, which `nnkit build` writes beside this module."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from nncheck.values.kept import Named
 
 GUIDE_FILE = "guide.json"
 HANDOUT = Path(__file__).resolve().parents[1]
@@ -36,6 +38,7 @@ class AnswerGuide:
 class QuestionGuide:
     points: float
     hidden_points: float
+    is_choice: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,14 @@ class Guide:
     support_files: list[str] = field(default_factory=list)
     patient_seconds: float = 20.0
     """How long the grader waits for a top-level statement that an answer needs."""
+    methods: dict[str, AnswerGuide] = field(default_factory=dict)
+
+    def of(self, subject: str) -> AnswerGuide:
+        """An answer, or a method such as `Dense.forward`."""
+        return self.answers.get(subject) or self.methods.get(subject) or AnswerGuide(question="")
+
+    def subjects(self, answers: list[str]) -> list[str]:
+        return [*answers, *(each for each in self.methods if each.partition(".")[0] in answers)]
 
     def answers_of(self, question: str) -> list[str]:
         return [name for name, answer in self.answers.items() if answer.question == question]
@@ -64,13 +75,28 @@ class Guide:
 
 
 def read_guide(path: Path) -> Guide:
-    stored = json.loads(path.read_text(encoding="utf-8"))
-    answers = {
-        name: AnswerGuide(**entry | {"mistakes": [KnownMistake(**m) for m in entry["mistakes"]]})
-        for name, entry in stored["answers"].items()
+    stored = json.loads(
+        path.read_text(encoding="utf-8"),
+        object_hook=lambda found: Named(found["named:"]) if "named:" in found else found,
+    )
+    for part in ("answers", "methods"):
+        stored[part] = {
+            name: AnswerGuide(
+                **entry | {"mistakes": [KnownMistake(**m) for m in entry["mistakes"]]}
+            )
+            for name, entry in stored.get(part, {}).items()
+        }
+    questions = {
+        name: QuestionGuide(**entry) for name, entry in stored.get("questions", {}).items()
     }
-    questions = {name: QuestionGuide(**entry) for name, entry in stored["questions"].items()}
-    return Guide(**stored | {"answers": answers, "questions": questions})
+    return Guide(**stored | {"questions": questions})
+
+
+def guide_json(guide: Guide) -> bytes:
+    text = json.dumps(
+        asdict(guide), separators=(",", ":"), default=lambda kept: {"named:": kept.name}
+    )
+    return f"{text}\n".encode()
 
 
 @cache

@@ -8,7 +8,6 @@ import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,8 @@ from nncheck.guide import AnswerGuide, Guide, KnownMistake
 from nncheck.hints import errors, patterns, reading
 from nncheck.hints.repair import Outputs, Repair, find_repair
 from nncheck.values.calls import CallResult, Hint, call
-from nncheck.values.inspection import names_used, remarks
+from nncheck.values.inspection import functions_of, names_used, remarks
+from nncheck.values.invocation import invocation_of
 from nncheck.values.plain import pack, unpack
 
 _ABOUT_A_NAME = ("NameError", "UnboundLocalError", "AttributeError")
@@ -26,33 +26,39 @@ HINT_SECONDS = 3
 """On top of a call's own time, for all of a hint's experiments."""
 
 
-def diagnose(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
-    """`arguments` are those of the failed call. Without them, the first public input that fails."""
+def diagnose(subject: str, answer: Any, guide: Guide, arguments: Any) -> Hint:
+    """`subject` is the answer's name, or that of one of its methods.
+
+    `arguments` are those of the failed call. Without them, the first public input that fails.
+    """
     with contextlib.redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
-        return _earlier_fault(name, function, guide) or _own_fault(name, function, guide, arguments)
+        return _earlier_fault(subject, answer, guide) or _own_fault(
+            subject, answer, guide, arguments
+        )
 
 
-def _earlier_fault(name: str, function: Any, guide: Guide) -> Hint | None:
-    """A fault in an earlier function would be mistaken for a misconception about this one."""
-    if name not in guide.answers or not isinstance(function, FunctionType):
-        return None
-    used = names_used(function)
-    for earlier in filter(used.__contains__, guide.answers[name].builds_on):
-        its, value = guide.answers[earlier], function.__globals__[earlier]
-        if not all(map(same, _probe(value, its.probes), _numbers(its.outputs))):
-            return Hint(f"Get `{earlier}` ({its.question}) right first: this uses it.")
+def _earlier_fault(subject: str, answer: Any, guide: Guide) -> Hint | None:
+    """A fault in an earlier answer would be mistaken for a misconception about this one."""
+    used = names_used(answer)
+    for earlier in filter(used.__contains__, guide.of(subject).builds_on):
+        value = functions_of(answer)[0].__globals__[earlier]
+        methods = [each for name, each in guide.methods.items() if name.startswith(f"{earlier}.")]
+        for its in [guide.answers[earlier], *methods]:
+            if not all(map(same, _probe(value, its.probes), _numbers(its.outputs))):
+                return Hint(f"Get `{earlier}` ({its.question}) right first: this uses it.")
     return None
 
 
-def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
-    own = guide.answers.get(name) or AnswerGuide(question="")
-    outputs, right = _probe(function, own.probes), _numbers(own.outputs)
+def _own_fault(subject: str, answer: Any, guide: Guide, arguments: Any) -> Hint:
+    own, method = guide.of(subject), subject.partition(".")[2]
+    function = getattr(answer, method, None) if method else answer
+    outputs, right = _probe(answer, own.probes), _numbers(own.outputs)
     failing = [
         probe for probe, *pair in zip(own.probes, outputs, right, strict=True) if not same(*pair)
     ]
     if arguments is None and not failing:
         return Hint(" ".join(remarks(function)))
-    evidence = _Evidence(name, function, guide, own, arguments or failing[0], outputs, right)
+    evidence = _Evidence(answer, function, guide, own, arguments or failing[0], outputs, right)
     return (
         evidence.of_the_call()
         or (evidence.of_a_repair() if failing else None)
@@ -65,8 +71,9 @@ def _own_fault(name: str, function: Any, guide: Guide, arguments: Any) -> Hint:
 class _Evidence:
     """Each kind gives a hint, or None if it shows nothing. No experiment is run until it is needed."""
 
-    name: str
+    answer: Any
     function: Any
+    """The answer, or the method that was called."""
     guide: Guide
     own: AnswerGuide
     arguments: Any
@@ -77,13 +84,11 @@ class _Evidence:
     def of_the_call(self) -> Hint | None:
         if signature := errors.wrong_signature(self.function, self.own, self.arguments):
             return Hint(signature, idea=signature)
-        if self._got is not None and not same(
-            _probe(self.function, [self.arguments])[0], self._got
-        ):
+        if self._got is not None and not same(_probe(self.answer, [self.arguments])[0], self._got):
             changing = "Called again with the same arguments, it gives something else."
             return Hint(" ".join([changing, *self._remarks]), idea=changing)
         if self._want is not None and _has_wrong_default(
-            self.function, self.own, self.arguments, self._want
+            self.answer, self.own, self.arguments, self._want
         ):
             idea = (
                 "It is right when every argument is given, so check the default in its `def` line."
@@ -97,6 +102,7 @@ class _Evidence:
         ]
         mistake, (cause, _) = self._mistake, self._error
         repair = find_repair(
+            self.answer,
             self.function,
             self.own,
             steps,
@@ -136,7 +142,11 @@ class _Evidence:
         ]
         got, want = self._got, self._want
         if not any(said) and got is not None and want is not None and got.shape != want.shape:
-            said = [reading.where_the_shape_comes_from(self.function, self.arguments, got.shape)]
+            said = [
+                reading.where_the_shape_comes_from(
+                    self.answer, self.function, self.arguments, got.shape
+                )
+            ]
         idea = cause.rpartition("\n")[2] or next(iter(in_the_code), in_the_result)
         return Hint(" ".join(filter(None, said)), idea=idea)
 
@@ -154,7 +164,7 @@ class _Evidence:
 
     @cached_property
     def _result(self) -> CallResult:
-        return call(self.function, self.arguments)
+        return call(self.answer, self.arguments)
 
     @cached_property
     def _got(self) -> Numbers | None:
@@ -162,7 +172,7 @@ class _Evidence:
 
     @cached_property
     def _want(self) -> Numbers | None:
-        stored = pack(unpack(self.arguments), as_json=True)
+        stored = pack(unpack(self.arguments, live=True), as_json=True)
         return self.right[self.own.probes.index(stored)] if stored in self.own.probes else None
 
     @cached_property
@@ -174,10 +184,10 @@ class _Evidence:
         """The cause and the values. If the failed call raised nothing, another's cause will do."""
         others = [*self.guide.given_functions, *self.own.builds_on]
         if self._result.raised:
-            return errors.explain_error(self.function, self.arguments, others)
+            return errors.explain_error(self.answer, self.arguments, others)
         for probe, output in zip(self.own.probes, self.outputs, strict=True):
-            if output is None and (raised := call(self.function, probe).raised):
-                cause, _ = errors.explain_error(self.function, probe, others)
+            if output is None and (raised := call(self.answer, probe).raised):
+                cause, _ = errors.explain_error(self.answer, probe, others)
                 return (
                     cause
                     and f"On another input, this line raises an error:\n    {raised.line}\n{cause}",
@@ -223,25 +233,31 @@ def _numbers(packed: list[Any]) -> Outputs:
 
 
 def _has_wrong_default(function: Any, guide: AnswerGuide, arguments: Any, want: Numbers) -> bool:
-    given = unpack(arguments)[0]
-    omitted = len(guide.parameters) - len(given)
+    given = invocation_of(arguments)
+    omitted = len(guide.parameters) - len(given.positional) - len(given.keywords)
     if not 0 < omitted <= len(guide.defaults):
         return False
-    return same(_probe(function, [pack(((*given, *guide.defaults[-omitted:]), {}))])[0], want)
+    whole = given._replace(positional=(*given.positional, *guide.defaults[-omitted:]))
+    return same(_probe(function, [whole.packed()])[0], want)
 
 
 def _across_inputs(
     guide: AnswerGuide, outputs: Outputs, right: Outputs, arguments: Any
 ) -> Iterator[str]:
-    passed = list(map(same, outputs, right))
-    pairs = [(a, b) for a, b in zip(outputs, right, strict=True) if a is not None and b is not None]
+    failed = invocation_of(arguments)
+    alike = [
+        (each.positional, got, want)
+        for each, got, want in zip(map(invocation_of, guide.probes), outputs, right, strict=True)
+        if (each.attribute, each.part) == (failed.attribute, failed.part)
+    ]
+    pairs = [(got, want) for _, got, want in alike if got is not None and want is not None]
     if len({got.shape for got, _ in pairs}) == 1 < len({want.shape for _, want in pairs}):
         yield "Its result always has one shape, although the shape should vary with the input."
-    calls = [(unpack(each)[0], ok) for each, ok in zip(guide.probes, passed, strict=True)]
+    calls = [(given, same(got, want)) for given, got, want in alike]
     passing, failing = (
         [given for given, ok in calls if ok == verdict] for verdict in (True, False)
     )
-    yield from patterns.in_the_inputs(guide.parameters, passing, [unpack(arguments)[0], *failing])
+    yield from patterns.in_the_inputs(guide.parameters, passing, [failed.positional, *failing])
 
 
 def _resembled(

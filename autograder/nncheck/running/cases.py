@@ -20,6 +20,11 @@ class GraderNamespace:
     guide: Guide
     hidden_case: bool
     wants_hint: bool
+    probes: list[tuple[str, Any]] | None = None
+    """In a build, each subject and packed invocation that an `Answer` has expected numbers of."""
+
+    def answer(self, name: str) -> Any:
+        raise NotImplementedError
 
     def why_blank(self, name: str) -> Failure | None:
         """The reason, if the notebook tried to define `name` and failed."""
@@ -29,15 +34,18 @@ class GraderNamespace:
 class _Quiet(dict[str, Any], GraderNamespace):
     hidden_case = wants_hint = False
 
+    def answer(self, name: str) -> Any:
+        return self.get(name)
 
-def load_cases(path: Path) -> dict[str, Case]:
+
+def load_cases(path: Path, built_in: dict[str, Any] | None = None) -> dict[str, Case]:
     """The file's functions, without Otter's decorators."""
     functions = [
         node for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.FunctionDef)
     ]
     for function in functions:
         function.decorator_list.clear()
-    namespace: dict[str, Any] = {}
+    namespace: dict[str, Any] = {"__builtins__": built_in} if built_in else {}
     exec(compile(ast.Module(list(functions), []), path.name, "exec"), namespace)
     return {function.name: namespace[function.name] for function in functions}
 

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 
 from nncheck.values.departures import Departure, departure_behind
-from nncheck.values.plain import pack, unpack
+from nncheck.values.invocation import invocation_of
+from nncheck.values.plain import pack_or_keep
 
 MAX_QUOTE = 300
 COUNTING_SLOWDOWN = 5
@@ -70,19 +71,20 @@ class Remote(ABC):
     def call(self, arguments: Any, count_lines: bool) -> CallResult: ...
 
     @abstractmethod
-    def hint(self, arguments: Any) -> Hint:
+    def hint(self, subject: str, arguments: Any) -> Hint:
         """`arguments` are those of the failed call, or None if they are hidden."""
 
 
 def call(
     function: Any, arguments: Any, *, count_lines: bool = False, heed_warnings: bool = False
 ) -> CallResult:
-    """Call `function` on its own copy of the packed (positional, keyword) `arguments`."""
-    if isinstance(function, Remote):
-        return function.call(arguments, count_lines)
-    positional, keywords = copies = unpack(arguments)
+    """Call `function` on its own copy of `arguments`, a packed Invocation."""
+    if issubclass(type(function), Remote):
+        remote: Remote = function
+        return remote.call(arguments, count_lines)
+    invocation = copies = invocation_of(arguments)
     if count_lines:
-        positional = [_watched(each) for each in positional]
+        invocation = copies._replace(positional=tuple(map(_watched, copies.positional)))
     counter = _LineCounter()
     earlier_tracer = sys.gettrace()
     try:
@@ -94,28 +96,22 @@ def call(
             if count_lines:
                 sys.settrace(counter.trace)
             try:
-                value = function(*positional, **keywords)
+                value = invocation.on(function)
             finally:
                 if count_lines:
                     sys.settrace(earlier_tracer)
     except (Exception, SystemExit) as error:
         return CallResult(raised=describe(error))
-    after = pack_or_name(copies)
+    after = pack_or_keep(copies[:2])
+    # A copy of a set, for one, need not pack as the original did.
+    is_same = after[1] == arguments[1][:2] or after == pack_or_keep(invocation_of(arguments)[:2])
     return CallResult(
-        pack_or_name(value),
+        pack_or_keep(value),
         None,
-        None if after == arguments else after,
+        None if is_same else after,
         counter.lines,
         _describe_warning(warned[0]) if warned else None,
     )
-
-
-def pack_or_name(value: Any) -> Any:
-    """`value` packed, or only its type if it cannot be. Packing runs the value's own methods."""
-    try:
-        return pack(value)
-    except Exception:
-        return ["opaque", f"very large or unreadable {type(value).__name__}"]
 
 
 class _Watched(np.ndarray[Any, Any]):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 from otter.test_files import ExceptionTestFile
 
 from nncheck.running.driver import Driver
@@ -18,10 +19,11 @@ from nnkit.authoring.course import Course
 from nnkit.authoring.master import read_master
 from nnkit.authoring.mock_student import fill, solutions
 from nnkit.authoring.packing import temporary_bundle
-from nnkit.authoring.traps import grading_traps, handout_traps
+from nnkit.authoring.traps import handout_traps
 from nnkit.catalogue import Variant, read_catalogue
 from nnkit.engine.grader import Engine
 from nnkit.engine.pool import Pool
+from nnkit.model.assignment import MANIFEST, Manifest
 from nnkit.model.errors import KitError
 from nnkit.model.results import QuestionResult, Result, points
 from nnkit.reading.files import SubmittedFile
@@ -46,21 +48,28 @@ class Audit:
 
 
 def audit(course: Course, name: str) -> Audit:
+    """Each problem starts with the assignment's name."""
+    problems: list[str] = []
+    with contextlib.suppress(KitError):
+        problems += handout_traps(read_master(course.master(name), bool(course.catalogue(name))))
     try:
-        master = read_master(course.master(name))
-        problems = list(handout_traps(master))
-        if traps := list(grading_traps(master)):
-            return Audit(traps + problems)
         built = build(course, name)
     except KitError as error:
-        return Audit([str(error)])
+        return Audit(error.lines + _of(name, problems))
+    problems += built.advice
+    if msgspec.json.decode(built.autograder[MANIFEST], type=Manifest).stock:
+        return Audit(_of(name, problems))
     variants = read_catalogue(course.catalogue(name))
     with temporary_bundle(built.autograder) as bundle, Pool(bundle, "if available") as pool:
         auditor = _Auditor(pool, built.handout[f"{name}.ipynb"], bundle.folder / "try.ipynb")
         problems += [*auditor.solved(), *auditor.spoiled(), *auditor.catalogued(variants)]
         problems += pool.run(_in_process)
     right = sum(variant.right for variant in variants)
-    return Audit(problems, right, len(variants) - right)
+    return Audit(_of(name, problems), right, len(variants) - right)
+
+
+def _of(name: str, problems: list[str]) -> list[str]:
+    return [f"{name}: {each}" for each in dict.fromkeys(problems)]
 
 
 class _Auditor:
@@ -85,7 +94,7 @@ class _Auditor:
 
     def catalogued(self, variants: list[Variant]) -> Iterator[str]:
         for variant in variants:
-            result = self._grade(self._solutions | {variant.answer: variant.code})
+            result = self._grade(variant.among(self._solutions))
             lost = [question for question in result.questions if not question.full_marks]
             if result.total is None or variant.right == bool(lost):
                 kind = "right answer" if variant.right else "mistake"

@@ -1,29 +1,39 @@
 """Building one assignment on top of stock Otter Assign. Nothing is written where users look."""
 
 import contextlib
-import io
+import copy
 import json
-import tempfile
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import msgspec
-import nbformat
-from otter.assign import main as otter_assign
 
-from nncheck.guide import GUIDE_FILE, Guide
-from nnkit.authoring import contents, describe, packing, student_setup
+from nncheck.guide import GUIDE_FILE, guide_json
+from nnkit.authoring import (
+    contents,
+    describe,
+    packing,
+    shown_points,
+    stock_settings,
+    stock_zip,
+    student_setup,
+)
+from nnkit.authoring.assigning import Assigned, assign
 from nnkit.authoring.course import Course
-from nnkit.authoring.leaks import leaks
+from nnkit.authoring.leaks import likenesses, slips
+from nnkit.authoring.marking import describe_written
 from nnkit.authoring.master import Master, read_master
 from nnkit.authoring.mock_student import fill, solutions, write_in
-from nnkit.authoring.packing import Files, below, read_folder
-from nnkit.authoring.rehearsal import Rehearsal, rehearse
+from nnkit.authoring.packing import Files, below
+from nnkit.authoring.rehearsal import rehearse
+from nnkit.authoring.requirements import require_installed
 from nnkit.authoring.traps import grading_traps
-from nnkit.catalogue import Variant, read_catalogue
+from nnkit.catalogue import read_catalogue
 from nnkit.engine.pool import Pool
-from nnkit.model.assignment import BATCHES, MANIFEST
-from nnkit.model.errors import KitError
+from nnkit.engine.stock.scoring import NUMPY_2
+from nnkit.model.assignment import BATCHES, MANIFEST, Manifest
+from nnkit.model.errors import KitError, Problems
+from nnkit.model.results import QuestionResult, Result, points
 from nnkit.reading.files import SubmittedFile
 
 _GUIDE = f"nncheck/{GUIDE_FILE}"
@@ -35,97 +45,178 @@ class Built:
     handout: Files
     autograder: Files
     colab: bytes
+    """Empty where the checks could not run there."""
     solved: bytes
     private: Files
     """The files that only the autograder has."""
+    notices: list[str]
+    advice: list[str]
+    """For the audit."""
 
     @property
     def downloads(self) -> Files:
-        return {
+        downloads = {
             "autograder.zip": packing.zipped(self.autograder),
             f"{self.name}.zip": packing.zipped(below(self.name, self.handout)),
             f"{self.name}-colab.ipynb": self.colab,
             f"{self.name}-solutions.ipynb": self.solved,
         }
+        return {name: data for name, data in downloads.items() if data}
 
 
 def build(course: Course, name: str) -> Built:
-    """Raises KitError unless the solution gets full marks, and the handout gives nothing away."""
-    master = read_master(course.master(name))
-    if traps := list(grading_traps(master)):
-        raise KitError(f"{name} cannot be built. " + " ".join(traps))
-    student, instructor = _assign(master)
-    handout, solution = (
-        nbformat.reads(files.pop(master.path.name).decode(), as_version=4)
-        for files in (student, instructor)
-    )
-    tests = {path: data for path, data in instructor.items() if path.startswith("tests/")}
-    public_tests = {path: student.pop(path) for path in tests}
-    public_code = [*describe.code_cells(handout), *map(bytes.decode, public_tests.values())]
-    support = student | contents.shared_support(course, public_code)
-    private = contents.private_files(course, master)
-    manifest = describe.make_manifest(course, master, handout, solution, tests, support, private)
-    autograder = contents.front_doors(master) | tests | below("files", support | private)
-
-    draft = {
-        MANIFEST: msgspec.json.encode(manifest),
-        BATCHES: msgspec.msgpack.encode({}),
-        f"files/{_GUIDE}": _json(describe.draft_guide(master, manifest, support)),
-        "solution.ipynb": packing.notebook_bytes(solution),
-        "untouched.ipynb": packing.notebook_bytes(handout),
-    }
-    so_far = support | public_tests | {master.path.name: draft["untouched.ipynb"]}
-    if found := list(leaks(manifest, so_far)):
-        raise KitError(f"{name} cannot be built. " + " ".join(found))
-    rehearsal = _try_out(autograder | draft, read_catalogue(course.catalogue(name)))
-    support[_GUIDE] = _json(rehearsal.guide)
-    manifest = msgspec.structs.replace(manifest, faithful_solution=rehearsal.faithful_solution)
-    handout.metadata["nnkit"] = {"questions": {q.name: q.signatures for q in manifest.questions}}
-    autograder |= {
-        MANIFEST: msgspec.json.encode(manifest),
-        BATCHES: msgspec.msgpack.encode(rehearsal.batches),
-        f"files/{_GUIDE}": support[_GUIDE],
-    }
-    notebook = packing.notebook_bytes(handout)
-    solved = fill(notebook, solutions(manifest))
-    for question in manifest.marking.values():
-        write_in(solved, question, question.model)
-    return Built(
-        name,
-        student_setup.explanation(master) | support | public_tests | {master.path.name: notebook},
-        autograder,
-        student_setup.colab_notebook(master, handout, support | public_tests),
-        json.dumps(solved, indent=1).encode(),
-        private,
-    )
+    """Raises Problems unless the solution gets full marks, and the handout gives nothing away."""
+    problems: list[str] = []
+    with _collecting(problems):
+        master = read_master(course.master(name), has_catalogue=bool(course.catalogue(name)))
+        problems += grading_traps(master, name)
+        built = _Builder(course, name, master, assign(master), problems).build()
+    if problems:
+        raise Problems([f"{name}: {each}" for each in problems])
+    return built
 
 
-def _try_out(draft: Files, variants: list[Variant]) -> Rehearsal:
-    """Grade the solution with a draft autograder, and learn from it what the finished one needs."""
-    with packing.temporary_bundle(draft) as bundle, Pool(bundle, "if available") as pool:
-        result = pool.grade([SubmittedFile("solution.ipynb", bundle.folder / "solution.ipynb")])
-        if result.total != result.max_total:
-            faults = [f"{each.name}: {each.message}" for each in result.questions if each.cause]
-            reason = " ".join((result.review_reason or faults[0]).split())
-            raise KitError(f"{result.assignment}'s own solution does not get full marks. {reason}")
-        blank = pool.grade([SubmittedFile("untouched.ipynb", bundle.folder / "untouched.ipynb")])
-        if scoring := [each.name for each in blank.questions if each.score != 0]:
-            reason = f"{', '.join(scoring)}. {blank.review_reason}".strip()
-            raise KitError(f"{blank.assignment}'s untouched handout does not get 0 on {reason}")
-        return pool.run(rehearse, variants)
+@contextlib.contextmanager
+def _collecting(problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except KitError as error:
+        problems += error.lines
 
 
-def _assign(master: Master) -> tuple[Files, Files]:
-    """The student's and the instructor's folders, as stock Otter Assign makes them."""
-    with tempfile.TemporaryDirectory(prefix="nnkit-") as folder:
-        try:
-            with contextlib.redirect_stdout(io.StringIO()):
-                otter_assign(str(master.path), folder, no_pdfs=True, no_run_tests=True)
-        except Exception as error:  # Otter reports a faulty master with many types of exception.
-            reason = " ".join(str(error).split())
-            raise KitError(f"Otter Assign rejects {master.path.name}: {reason}") from error
-        return read_folder(Path(folder, "student")), read_folder(Path(folder, "autograder"))
+class _Builder:
+    """It goes on for as long as it can, adding to `problems`."""
 
+    def __init__(
+        self, course: Course, name: str, master: Master, assigned: Assigned, problems: list[str]
+    ) -> None:
+        self._course, self._name, self._master, self._assigned = course, name, master, assigned
+        self._problems, self._notices, self._advice = problems, list[str](), list[str]()
+        problems += stock_settings.refusals(assigned.settings)
+        self._support = assigned.support | contents.shared_support(course, master, assigned)
+        self._private = contents.private_files(course, master)
 
-def _json(guide: Guide) -> bytes:
-    return json.dumps(asdict(guide), separators=(",", ":")).encode() + b"\n"
+    def build(self) -> Built:
+        master, assigned, support = self._master, self._assigned, self._support
+        manifest = describe.make_manifest(
+            self._course, self._name, master, assigned, support, self._private
+        )
+        self._notices += [*manifest.notices, *require_installed(manifest.requirements)]
+        for notebook in (assigned.handout, assigned.solution):
+            shown_points.fill_in(master, notebook, manifest.outline)
+        self._advice += shown_points.faults(master, manifest.outline)
+        with _collecting(self._problems):
+            marking = describe_written(master, assigned.handout, assigned.solution)
+            manifest = msgspec.structs.replace(manifest, marking=marking)
+        public = support | assigned.public_tests
+        self._problems += slips(manifest, assigned.handout, public)
+        # Other people's lessons often work an example that is much like the answer.
+        (self._problems if master.is_lesson else self._advice).extend(
+            likenesses(manifest, assigned.handout, public)
+        )
+        autograder = (
+            contents.front_doors(manifest)
+            | assigned.tests
+            | below("files", support | self._private)
+        )
+        autograder |= (
+            self._finish_lesson(manifest, autograder)
+            if master.is_lesson
+            else self._finish_stock(manifest, autograder)
+        )
+        handout = packing.notebook_bytes(assigned.handout)
+        public = support | assigned.public_tests
+        return Built(
+            self._name,
+            student_setup.explanation(master, manifest) | public | {master.path.name: handout},
+            autograder,
+            student_setup.colab_notebook(manifest, assigned.handout, public)
+            if assigned.public_tests
+            else b"",
+            self._solved(manifest, handout),
+            self._private,
+            self._notices,
+            self._advice,
+        )
+
+    def _finish_stock(self, manifest: Manifest, autograder: Files) -> Files:
+        added = stock_zip.with_guide(msgspec.json.encode(manifest))
+        with self._trying_out(autograder | added):
+            return added
+
+    def _finish_lesson(self, manifest: Manifest, autograder: Files) -> Files:
+        """Grades the solution with a draft, and learns from it what the finished autograder needs."""
+        draft = {
+            MANIFEST: msgspec.json.encode(manifest),
+            BATCHES: msgspec.msgpack.encode({}),
+            f"files/{_GUIDE}": guide_json(
+                describe.draft_guide(self._master, manifest, self._support)
+            ),
+        }
+        with self._trying_out(autograder | draft) as pool:
+            if self._problems:
+                return draft
+            rehearsal = pool.run(rehearse, read_catalogue(self._course.catalogue(self._name)))
+        self._support[_GUIDE] = rehearsal.guide
+        asked = {each.name: each.signatures for each in manifest.questions}
+        self._assigned.handout.metadata["nnkit"] = {"questions": asked}
+        manifest = msgspec.structs.replace(manifest, faithful_solution=rehearsal.faithful_solution)
+        return {
+            MANIFEST: msgspec.json.encode(manifest),
+            BATCHES: rehearsal.batches,
+            f"files/{_GUIDE}": rehearsal.guide,
+        }
+
+    @contextlib.contextmanager
+    def _trying_out(self, draft: Files) -> Iterator[Pool]:
+        assigned, is_lesson = self._assigned, self._master.is_lesson
+        notebooks = {"solution.ipynb": assigned.solution, "untouched.ipynb": assigned.handout}
+        files = {name: packing.notebook_bytes(each) for name, each in notebooks.items()}
+        with (
+            packing.temporary_bundle(draft | files | assigned.students_own) as bundle,
+            Pool(bundle, "if available") as pool,
+        ):
+
+            def grade(*names: str) -> Result:
+                return pool.grade([SubmittedFile(name, bundle.folder / name) for name in names])
+
+            solved = grade("solution.ipynb", *assigned.students_own)
+            for question in solved.questions:
+                self._judge_solution(question)
+            if all(each.score is None and not each.review for each in solved.questions):
+                self._problems.append(
+                    f"Its own solution has no grade, because {solved.review_reason}."
+                )
+            # Otter's own assignments often give points for a case that a blank passes.
+            for each in grade("untouched.ipynb").questions:
+                if each.score or (each.review and not self._problems):
+                    outcome = each.review.reason if each.review else f"It gets {points(each.score)}"
+                    line = f"{each.name}: the untouched handout does not get 0. {outcome}."
+                    (self._problems if is_lesson else self._advice).append(line)
+            yield pool
+
+    def _judge_solution(self, question: QuestionResult) -> None:
+        if question.full_marks or (question.score is None and not question.review):
+            return
+        reason = " ".join(
+            (f"{question.review.reason}." if question.review else question.message).split()
+        )
+        line = f"{question.name}: its own solution does not get full marks. {reason[:400]}"
+        # Stock Otter gives these same scores, and hands such an assignment out.
+        is_as_otter = question.diagnosis == NUMPY_2 or self._master.config.get("run_tests") is False
+        if is_as_otter and not question.review and not self._master.is_lesson:
+            self._notices.append(line)
+            self._advice.append(line)
+        else:
+            self._problems.append(line)
+
+    def _solved(self, manifest: Manifest, handout: bytes) -> bytes:
+        if manifest.stock:
+            # Otter's has the hidden cases in its metadata.
+            solution = copy.deepcopy(self._assigned.solution)
+            solution.metadata = self._assigned.handout.metadata
+            return packing.notebook_bytes(solution)
+        solved = fill(handout, solutions(manifest))
+        for question in manifest.marking.values():
+            write_in(solved, question, question.model)
+        return json.dumps(solved, indent=1).encode()

@@ -1,15 +1,17 @@
 """Which files go to students, and which only into the autograder."""
 
 import contextlib
-import re
 from importlib import metadata
 from modulefinder import ModuleFinder
 from pathlib import Path
 
 from nncheck.running.statements import split
+from nnkit.authoring.assigning import Assigned
 from nnkit.authoring.course import KIT, NNCHECK, Course
 from nnkit.authoring.master import Master
 from nnkit.authoring.packing import Files, below, read_folder
+from nnkit.authoring.requirements import project_name
+from nnkit.model.assignment import Manifest
 from nnkit.model.errors import KitError
 
 _ENGINE_NEEDS = (
@@ -21,18 +23,21 @@ _ENGINE_NEEDS = (
     "numpy",
     "psutil",
     "seccompy",
+    "tzdata",
 )
 _WHAT_GRADES = ("__init__.py", "model/", "reading/", "sandbox/", "engine/", "otter_doors/")
 _NOT_IN_THE_ZIP = ("engine/pool.py", "otter_doors/scripts/")
 
 
-def shared_support(course: Course, sources: list[str]) -> Files:
+def shared_support(course: Course, master: Master, assigned: Assigned) -> Files:
     """nncheck, and the modules in `solutions/` that the handout imports, directly or not.
 
     Only those: a later assignment's figures may give away an earlier one's answers.
     """
     shared = course.root / "solutions"
     finder = ModuleFinder([str(shared)])
+    sources = [cell.source for cell in assigned.handout.cells if cell.cell_type == "code"]
+    sources += map(bytes.decode, assigned.public_tests.values())
     script = finder.add_module("__main__")
     for source in sources:
         for statement in split(0, source):
@@ -47,31 +52,28 @@ def shared_support(course: Course, sources: list[str]) -> Files:
             )
     paths = [Path(file) for module in finder.modules.values() if (file := vars(module)["__file__"])]
     modules = {path.relative_to(shared).as_posix(): path.read_bytes() for path in paths}
-    if loose := [name for name in modules if "/" not in name]:
-        raise KitError(
-            f"Otter can grade the top-level {loose[0]} as a student's work. Put it in a package."
-        )
-    return modules | below("nncheck", read_folder(NNCHECK))
+    return modules | (below("nncheck", read_folder(NNCHECK)) if master.is_lesson else {})
 
 
 def private_files(course: Course, master: Master) -> Files:
     files: Files = {}
-    for package in course.private_packages:
+    tested = "\n".join(cell for each in master.questions for cell in each.test_cells)
+    for package in (p for p in course.private_packages if master.is_lesson or p.name in tested):
         contents = read_folder(package)
         files |= below(
             package.name, {n: d for n, d in contents.items() if not n.startswith("mistakes/")}
         )
-    for name in master.config.get("autograder_files", []):
+    for name in master.config.get("autograder_files") or ():
         path = master.path.parent / name
         files |= below(path.name, read_folder(path)) if path.is_dir() else {name: path.read_bytes()}
     return files
 
 
-def front_doors(master: Master) -> Files:
+def front_doors(manifest: Manifest) -> Files:
     """The scripts that Otter and Gradescope expect at the zip's root, and the engine they run."""
     kit_needs = metadata.requires("nn-assignment-kit") or []
     needs = [each for each in kit_needs if project_name(each) in _ENGINE_NEEDS]
-    lines = [need.partition(";")[0] for need in needs] + master.requirements
+    lines = [need.partition(";")[0] for need in needs] + manifest.requirements
     engine = {
         name: data
         for name, data in read_folder(KIT).items()
@@ -81,8 +83,5 @@ def front_doors(master: Master) -> Files:
         read_folder(KIT / "otter_doors" / "scripts")
         | {"requirements.txt": "".join(f"{line}\n" for line in lines).encode()}
         | below("files/nnkit", engine)
+        | below("files/nncheck", read_folder(NNCHECK))
     )
-
-
-def project_name(requirement: str) -> str:
-    return re.sub(r"[_.]", "-", re.split(r"[^\w.-]", requirement)[0].lower())

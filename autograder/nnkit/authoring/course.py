@@ -4,6 +4,7 @@ import hashlib
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 
 from nnkit.model.errors import KitError
@@ -19,10 +20,27 @@ class Course:
     is_packaged: bool = False
     """Whether this is the copy that came with the kit, which is never written to."""
 
+    @cached_property
+    def _masters(self) -> dict[str, Path]:
+        """A folder's only notebook need not have its name, and one with no files needs no folder."""
+        found = {}
+        for path in sorted((self.root / "solutions").glob("[!.]*")):
+            notebooks = (
+                list(path.glob("[!.]*.ipynb"))
+                if path.is_dir()
+                else [path] * (path.suffix == ".ipynb")
+            )
+            named = [each for each in notebooks if each.stem == path.name]
+            masters = named or [
+                each for each in notebooks if b"# BEGIN QUESTION" in each.read_bytes()
+            ]
+            if len(masters) == 1:
+                found[path.name.removesuffix(".ipynb")] = masters[0]
+        return found
+
     @property
     def assignments(self) -> list[str]:
-        masters = self.root.glob("solutions/*/*.ipynb")
-        return sorted(master.stem for master in masters if master.stem == master.parent.name)
+        return sorted(self._masters)
 
     def choose(self, names: tuple[str, ...]) -> list[str]:
         """The named assignments, or all of them."""
@@ -35,10 +53,10 @@ class Course:
         return list(dict.fromkeys(names)) or known
 
     def master(self, name: str) -> Path:
-        return self.root / "solutions" / name / f"{name}.ipynb"
+        return self._masters[name]
 
     def catalogue(self, name: str) -> Path | None:
-        places = [self.master(name).with_name("mistakes.py")]
+        places = [self.root / "solutions" / name / "mistakes.py"]
         places += [package / "mistakes" / f"{name}.py" for package in self.private_packages]
         return next(filter(Path.is_file, places), None)
 
@@ -48,11 +66,9 @@ class Course:
 
     def fingerprint(self) -> str:
         """Changes whenever a build could."""
-        digest = hashlib.sha256()
-        for folder in [KIT, NNCHECK, self.root / "solutions", *self.private_packages]:
-            for name, path in files_below(folder):
-                digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
-        return digest.hexdigest()
+        return (
+            kit_fingerprint() + _digest([self.root / "solutions", *self.private_packages])
+        ).hex()
 
     def copy_to(self, folder: Path) -> None:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -62,6 +78,18 @@ class Course:
                 target = folder / part.name / name
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, target)
+
+
+@cache
+def kit_fingerprint() -> bytes:
+    return _digest([KIT, NNCHECK])
+
+
+def _digest(folders: list[Path]) -> bytes:
+    digest = hashlib.sha256()
+    for name, path in (file for folder in folders for file in files_below(folder)):
+        digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
+    return digest.digest()[:16]
 
 
 def files_below(folder: Path) -> Iterator[tuple[str, Path]]:

@@ -2,47 +2,56 @@
 
 import ast
 import contextlib
+import re
 from collections.abc import Iterable
-from importlib import metadata
+from pathlib import Path
 from typing import Any
 
-from otter.test_files import ExceptionTestFile
+import msgspec
 
 from nncheck.guide import AnswerGuide, Guide, QuestionGuide
 from nncheck.running.statements import split
-from nnkit.authoring.contents import project_name
+from nnkit.authoring import stock_settings, stock_tests
+from nnkit.authoring.assigning import Assigned
 from nnkit.authoring.course import Course
-from nnkit.authoring.marking import describe_written
 from nnkit.authoring.master import Master, MasterQuestion, read_master
 from nnkit.authoring.packing import Files
+from nnkit.authoring.requirements import modules_of, providing
+from nnkit.authoring.stock_zip import imports_in, stock_manifest
 from nnkit.catalogue import read_catalogue
 from nnkit.model import limits
-from nnkit.model.assignment import Case, Manifest, Question
+from nnkit.model.assignment import Manifest, Question
 from nnkit.model.errors import KitError
 
 _FAKED = ["IPython", "google", "ipywidgets", "matplotlib", "mpl_toolkits", "nncheck", "otter"]
 
 
 def make_manifest(
-    course: Course,
-    master: Master,
-    handout: Any,
-    solution: Any,
-    tests: Files,
-    support: Files,
-    private: Files,
+    course: Course, name: str, master: Master, assigned: Assigned, support: Files, private: Files
 ) -> Manifest:
-    catalogue = read_catalogue(course.catalogue(master.path.stem))
+    """All but how its written questions are marked."""
+    handout, read = assigned.handout, stock_tests.read_questions(assigned.tests, support | private)
+    by_name = {each.name: each for each in read}
+    pairs = [(each, by_name[each.name]) for each in master.questions if each.name in by_name]
+    if not any(each.points for each in read):
+        raise KitError("No question has a test that is worth any points.")
+    shared: dict[str, Any] = {
+        "title": master.title,
+        "fingerprint": course.fingerprint(),
+        "written": master.written,
+        "limits": master.limits,
+        "blank_cells": code_cells(handout, tagged="otter_answer_cell"),
+        "given_cells": code_cells(handout, without={"otter_ignore", "otter_answer_cell"}),
+        "solution_cells": code_cells(assigned.solution, without={"otter_ignore"}),
+    }
+    if not master.is_lesson:
+        return _of_a_stock_master(name, master, assigned, pairs, support, private, shared)
+    catalogue = read_catalogue(course.catalogue(name))
+    questions = [_question(master, *pair) for pair in pairs]
     return Manifest(
-        name=master.path.stem,
-        title=master.title,
-        fingerprint=course.fingerprint(),
-        questions=[_question(master, each, tests) for each in master.questions],
-        written=master.written,
-        given_cells=code_cells(handout, without={"otter_ignore", "otter_answer_cell"}),
+        name=name,
+        questions=questions,
         ignored_cells=code_cells(handout, tagged="otter_ignore"),
-        blank_cells=code_cells(handout, tagged="otter_answer_cell"),
-        solution_cells=code_cells(solution, without={"otter_ignore"}),
         support_files=sorted({path.partition("/")[0] for path in support} - {"nncheck"}),
         support_modules=[
             path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
@@ -50,9 +59,48 @@ def make_manifest(
             if path.endswith(".py") and not path.startswith("nncheck/")
         ],
         private_packages=sorted({path.partition("/")[0] for path in private}),
-        other_assignments=_other_assignments(course, master.path.stem),
-        marking=describe_written(master, handout, solution),
+        other_assignments=_other_assignments(course, name),
         hints={each.id: each.hint for each in catalogue if each.hint and not each.right},
+        requirements=master.requirements,
+        scale=stock_settings.scale_of(assigned.settings, questions),
+        notices=stock_settings.notices(assigned.settings, set(), seeds=False),
+        **shared,
+    )
+
+
+def _of_a_stock_master(
+    name: str,
+    master: Master,
+    assigned: Assigned,
+    pairs: list[tuple[MasterQuestion, Question]],
+    support: Files,
+    private: Files,
+    shared: dict[str, Any],
+) -> Manifest:
+    code = "\n".join(shared["solution_cells"])
+    # Stock Otter shows a notebook all of its `autograder_files`. Here it gets those that it names.
+    named = {
+        path: data
+        for path, data in private.items()
+        if re.search(rf"\b{re.escape(Path(path.partition('/')[0]).stem)}\b", code)
+    }
+    test_imports = stock_tests.imported_by(assigned.tests)
+    imports = test_imports | imports_in(
+        support | private | assigned.students_own | {"-.py": code.encode()}
+    )
+    questions = [
+        msgspec.structs.replace(read, answers=list(dict.fromkeys([*own.answers, *read.answers])))
+        for own, read in pairs
+    ]
+    return stock_manifest(
+        name,
+        questions,
+        assigned.settings,
+        support | named,
+        test_imports,
+        private_packages=sorted({path.partition("/")[0] for path in private.keys() - named.keys()}),
+        requirements=master.requirements + providing(imports - {"google"}, master.requirements),
+        **shared,
     )
 
 
@@ -66,54 +114,49 @@ def code_cells(notebook: Any, tagged: str | None = None, without: Iterable[str] 
     ]
 
 
-def _question(master: Master, question: MasterQuestion, tests: Files) -> Question:
-    parsed = ExceptionTestFile.from_string(tests[f"tests/{question.name}.py"].decode())
-    return Question(
-        question.name,
-        question.answers,
-        question.signatures,
-        master.requires(question),
-        round(parsed.possible, 4),
-        parsed.all_or_nothing,
-        float(question.config.get("seconds", limits.CALL_SECONDS)),
-        [
-            Case(case.body.test_func.__name__, case.points, case.hidden, case.failure_message)
-            for case in sorted(parsed.test_cases, key=lambda case: case.hidden)
-        ],
+def _question(master: Master, question: MasterQuestion, read: Question) -> Question:
+    return msgspec.structs.replace(
+        read,
+        answers=question.answers,
+        signatures=question.signatures,
+        requires=master.requires(question),
+        all_or_nothing=read.all_or_nothing or question.is_choice,
+        seconds=float(question.config.get("seconds", limits.CALL_SECONDS)),
+        cases=sorted(read.cases, key=lambda case: case.hidden),
     )
 
 
 def draft_guide(master: Master, manifest: Manifest, support: Files) -> Guide:
     answers = {each.name: each.answers for each in master.questions}
-    packages = {path.partition("/")[0] for path in support if path.endswith(".py")} - {"nncheck"}
-    importable = sorted({"numpy", *packages, *_import_names(master.requirements)} - set(_FAKED))
+    packages = {
+        path.partition("/")[0].removesuffix(".py") for path in support if path.endswith(".py")
+    }
+    importable = sorted(
+        packages.union(["numpy"], *map(modules_of, manifest.requirements)) - set(_FAKED)
+    )
     guides = {}
     for question in master.questions:
         builds_on = [name for earlier in master.requires(question) for name in answers[earlier]]
-        for name in question.answers:
-            parameters, defaults = question.signature(name)
-            guides[name] = AnswerGuide(
-                question.name,
-                parameters,
-                defaults,
-                builds_on,
-                float(question.config.get("seconds", limits.CALL_SECONDS)),
-            )
+        methods = [
+            each for each in question.definitions if each.partition(".")[0] in question.answers
+        ]
+        for name in dict.fromkeys([*question.answers, *methods]):
+            seconds = float(question.config.get("seconds", limits.CALL_SECONDS))
+            guides[name] = AnswerGuide(question.name, *question.signature(name), builds_on, seconds)
     given = [
         statement.node.name
         for cell in manifest.given_cells
         for statement in split(0, cell)
         if isinstance(statement.node, ast.FunctionDef)
     ]
+    choices = {each.name for each in master.questions if each.is_choice}
     questions = {
-        each.name: QuestionGuide(
-            each.points, round(sum(c.points for c in each.cases if c.hidden), 2)
-        )
+        each.name: QuestionGuide(each.points, _resting_on_hidden_cases(each), each.name in choices)
         for each in manifest.questions
     }
     return Guide(
         manifest.name,
-        guides,
+        {name: each for name, each in guides.items() if "." not in name},
         importable,
         _FAKED,
         given,
@@ -121,22 +164,14 @@ def draft_guide(master: Master, manifest: Manifest, support: Files) -> Guide:
         manifest.given_cells,
         manifest.ignored_cells,
         manifest.support_files,
-        limits.PATIENT_SECONDS,
+        manifest.patient_seconds,
+        {name: each for name, each in guides.items() if "." in name},
     )
 
 
-def _import_names(requirements: list[str]) -> set[str]:
-    names = set()
-    for project in map(project_name, requirements):
-        provided = {
-            name
-            for name, providers in metadata.packages_distributions().items()
-            if project in map(project_name, providers) and name.isidentifier()
-        }
-        if not provided:
-            raise KitError(f"The assignment requires {project}, which is not installed here.")
-        names |= {name for name in provided if not name.startswith("_")}
-    return names
+def _resting_on_hidden_cases(question: Question) -> float:
+    hidden = [case.points for case in question.cases if case.hidden]
+    return question.points if hidden and question.all_or_nothing else round(sum(hidden), 2)
 
 
 def _other_assignments(course: Course, name: str) -> dict[str, list[str]]:

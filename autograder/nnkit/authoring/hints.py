@@ -1,13 +1,14 @@
 """Freezing what each known mistake gives on the public inputs, so that students get hints
 without getting any code."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from nncheck.compare import as_numbers
-from nncheck.guide import Guide, KnownMistake
+from nncheck.guide import AnswerGuide, Guide, KnownMistake
 from nncheck.values.plain import pack, unpack
 from nnkit.catalogue import Variant
 from nnkit.engine.grader import Engine
@@ -19,35 +20,48 @@ from nnkit.sandbox.child import Stopped
 
 
 def freeze(
-    engine: Engine, public_calls: list[wire.Call], variants: list[Variant], faithful: bool
+    engine: Engine, public: list[tuple[str, Any]], variants: list[Variant], faithful: bool
 ) -> Guide:
+    """`public` has each subject and packed invocation that a public case expects numbers of."""
     draft, solution = engine.guide, engine.manifest.solution_cells
-    public_inputs: dict[str, list[Any]] = {name: [] for name in draft.answers}
-    for call in public_calls:
-        known = public_inputs.get(call.name, [])
-        if call.arguments not in known:
-            known.append(call.arguments)
+    probes: dict[str, list[Any]] = {name: [] for name in [*draft.answers, *draft.methods]}
+    for subject, probe in public:
+        # A probe is stored as JSON, which has no form for a date or a complex number.
+        if probe not in (known := probes.get(subject, [])) and _fits_json(probe):
+            known.append(probe)
     run = engine.run_course_code(solution, faithful)
-    right = {name: _outputs(run, name, probes) for name, probes in public_inputs.items()}
-    mistakes: dict[str, list[KnownMistake]] = {name: [] for name in draft.answers}
+    right = {name: _outputs(run, name, each) for name, each in probes.items()}
+    mistakes: dict[str, list[KnownMistake]] = {name: [] for name in probes}
     for variant in variants:
-        if variant.answer not in mistakes:
+        if variant.answer not in draft.answers:
             raise KitError(f"The catalogue's {variant.id} is for {variant.answer}, not an answer.")
-        probes = public_inputs[variant.answer]
-        if variant.hint and probes and not variant.right:
+        subjects = [each for each in draft.subjects([variant.answer]) if probes[each]]
+        if variant.hint and subjects and not variant.right:
             run = engine.run_course_code([*solution, variant.code], faithful)
-            outputs = _outputs(run, variant.answer, probes)
-            mistakes[variant.answer].append(KnownMistake(variant.id, variant.hint, outputs))
-    answers = {
-        name: replace(
-            answer,
-            probes=[pack(unpack(probe), as_json=True) for probe in public_inputs[name]],
-            outputs=right[name],
-            mistakes=mistakes[name],
-        )
-        for name, answer in draft.answers.items()
-    }
-    return replace(draft, answers=answers)
+            for name in subjects:
+                if (outputs := _outputs(run, name, probes[name])) != right[name]:
+                    mistakes[name].append(KnownMistake(variant.id, variant.hint, outputs))
+
+    def filled(guides: dict[str, AnswerGuide]) -> dict[str, AnswerGuide]:
+        return {
+            name: replace(
+                each,
+                probes=list(map(_as_json, probes[name])),
+                outputs=right[name],
+                mistakes=mistakes[name],
+            )
+            for name, each in guides.items()
+        }
+
+    return replace(draft, answers=filled(draft.answers), methods=filled(draft.methods))
+
+
+def _as_json(probe: Any) -> Any:
+    return pack(unpack(probe, live=True), as_json=True)
+
+
+def _fits_json(probe: Any) -> bool:
+    return not re.search(r"'(complex|datetime|timedelta)\d", repr(probe))
 
 
 def _outputs(run: NotebookRun, name: str, probes: list[Any]) -> list[Any]:
@@ -55,7 +69,9 @@ def _outputs(run: NotebookRun, name: str, probes: list[Any]) -> list[Any]:
     for probe in probes:
         try:
             numbers = as_numbers(
-                unpack(run.call(wire.Call(name, probe), limits.CALL_SECONDS).value)
+                unpack(
+                    run.call(wire.Call(name.partition(".")[0], probe), limits.CALL_SECONDS).value
+                )
             )
         except Stopped:
             numbers = None

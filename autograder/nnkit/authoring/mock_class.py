@@ -38,7 +38,8 @@ def made_up_class(
         chosen = [variant for variant in variants if variant.right and rng.random() < 0.3]
         chosen += [each for rank, each in enumerate(common) if rng.random() < 0.35 / (rank + 1)]
         chosen += rng.sample(variants, 1) if variants and rng.random() < 0.3 else []
-        answers |= {variant.answer: variant.code for variant in chosen}
+        for variant in chosen:
+            answers = variant.among(answers)
         if extras and number in (19, 32):
             answers |= extras.doubtful
         if number % 13 == 0:

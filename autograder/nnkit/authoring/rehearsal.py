@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import Any
 
-from nncheck.guide import Guide
+from nncheck.guide import guide_json
 from nncheck.values.calls import CallResult
+from nncheck.values.plain import kept_in
 from nnkit.authoring import hints
 from nnkit.catalogue import Variant
 from nnkit.engine.cases import Batches, Verdict, run_tests
@@ -15,8 +17,8 @@ from nnkit.sandbox import wire
 
 @dataclass(frozen=True)
 class Rehearsal:
-    guide: Guide
-    batches: Batches
+    guide: bytes
+    batches: bytes
     faithful_solution: bool
 
 
@@ -32,19 +34,31 @@ def rehearse(engine: Engine, variants: list[Variant]) -> Rehearsal:
     faithful = solution.plan.faithful
     solution.restart()
     batches: Batches = {}
-    public_calls: list[wire.Call] = []
+    probes: list[tuple[str, Any]] = []
     for question, tests in engine.tests.items():
         for test in tests:
             env = test.namespace(solution, wants_hint=False)
+            env.probes = None if test.case.hidden else probes
             test.run(env)
-            batches.setdefault(question, {})[test.case.function] = _batch(env.calls)
-            if test.uses_nncheck and not test.case.hidden:
-                public_calls += [call for call, _ in env.calls if not call.count_lines]
-    return Rehearsal(hints.freeze(engine, public_calls, variants, faithful), batches, faithful)
+            # A call that is sent ahead would miss what a test does through handles before it.
+            made = [] if env.proxy.has_acted else env.calls
+            batches.setdefault(question, {})[test.case.function] = _batch(engine, made)
+    storable = [(subject, each) for subject, each in probes if _can_be_stored(engine, each)]
+    guide = hints.freeze(engine, storable, variants, faithful)
+    return Rehearsal(guide_json(guide), wire.STORING.encode(batches), faithful)
 
 
-def _batch(made: list[tuple[wire.Call, CallResult]]) -> list[wire.Call]:
+def _can_be_stored(engine: Engine, packed: Any) -> bool:
+    """A function among the arguments must be one that a notebook can import."""
+    return all(each.name and engine.can_import(each.name) for each in kept_in(packed))
+
+
+def _batch(engine: Engine, made: list[tuple[wire.Call, CallResult]]) -> list[wire.Call]:
     """The calls that can be sent ahead. Counting lines has a time limit of its own."""
-    calls = list(takewhile(lambda pair: not pair[0].count_lines, made))
+    calls = list(
+        takewhile(
+            lambda pair: not pair[0].count_lines and _can_be_stored(engine, pair[0].arguments), made
+        )
+    )
     size = sum(len(wire.frame(call) + wire.frame(wire.Returned(result))) for call, result in calls)
     return [call for call, _ in calls] if size <= limits.BATCH_BYTES else []

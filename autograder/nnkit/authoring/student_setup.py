@@ -9,9 +9,10 @@ from typing import Any
 import nbformat
 
 from nncheck.running.cells import COLAB_SETUP
-from nnkit.authoring.contents import project_name
 from nnkit.authoring.master import Master
 from nnkit.authoring.packing import Files, notebook_bytes, zipped
+from nnkit.authoring.requirements import project_name
+from nnkit.model.assignment import Manifest
 
 # Otter asks for more, such as a browser for making PDFs, but a check imports only these.
 _A_CHECK_IMPORTS = "dill fica ipylab ipywidgets nbconvert nbformat pandas python-frontmatter wrapt"
@@ -24,12 +25,12 @@ You need Python 3.10 or later. Open a terminal in this folder, and run:
 
 Then open `{name}.ipynb`, and work from the top. After the install, nothing needs the internet.
 
-Keep the notebook in this folder: the folders beside it hold its checks and figures. You may rename
-it. Its last cell tells you which one file to hand in.
+Keep the notebook in this folder: the folders beside it hold its checks and figures.{closing}
 """
+_OF_A_LESSON = " You may rename\nit. Its last cell tells you which one file to hand in."
 
 
-def explanation(master: Master) -> Files:
+def explanation(master: Master, manifest: Manifest) -> Files:
     [ipykernel] = [
         r for r in metadata.requires("nn-assignment-kit") or [] if project_name(r) == "ipykernel"
     ]
@@ -41,17 +42,19 @@ def explanation(master: Master) -> Files:
         "matplotlib",
         "jupyterlab",
         name + ",".join(sorted(bounds)),
-        *master.requirements,
+        *(each for each in manifest.requirements if each not in ("numpy", "matplotlib")),
     ]
     return {
-        "README.md": _README.format(title=master.title, name=master.path.stem).encode(),
+        "README.md": _README.format(
+            title=master.title, name=master.path.stem, closing=_OF_A_LESSON * master.is_lesson
+        ).encode(),
         "requirements.txt": "".join(f"{line}\n" for line in needs).encode(),
     }
 
 
-def colab_notebook(master: Master, handout: Any, support: Files) -> bytes:
+def colab_notebook(manifest: Manifest, handout: Any, support: Files) -> bytes:
     payload = "\n".join(textwrap.wrap(base64.b64encode(zipped(support)).decode(), 4000))
-    wanted = [*_A_CHECK_IMPORTS.split(), *map(project_name, master.requirements)]
+    wanted = [*_A_CHECK_IMPORTS.split(), *map(project_name, manifest.requirements)]
     setup = (
         f'{COLAB_SETUP} {{ display-mode: "form" }}\n'
         "import base64, importlib.metadata, io, zipfile\n\n"

@@ -12,24 +12,25 @@ from nnkit.authoring.master import Master, MasterQuestion
 from nnkit.model.results import Cause
 
 
-def grading_traps(master: Master) -> Iterator[str]:
+def grading_traps(master: Master, name: str) -> Iterator[str]:
     """These would give wrong grades, so they stop a build."""
-    tests = master.config.get("tests") or {}
-    if tests.get("ok_format", True) or not tests.get("files"):
-        yield "The assignment config needs `tests: {ok_format: false, files: true}`."
-    if master.config.get("name", master.path.stem) != master.path.stem:
-        yield f"The assignment config needs `name: {master.path.stem}`."
-    for file in [*master.config.get("files", []), *master.config.get("autograder_files", [])]:
-        if file.endswith(".py") and "/" not in file:
-            yield f"Otter can grade the top-level {file} as a student's work. Put it in a package."
-    if not master.questions:
-        yield "No question has a test."
-    for name in _repeated(question.name for question in master.questions):
-        yield f"Two questions are named {name}."
+    for repeated in _repeated(question.name for question in master.questions):
+        yield f"Two questions are named {repeated}."
+    if not master.is_lesson:
+        return
+    if not _has_test_functions(master) or not master.config["tests"].get("files"):
+        yield "To use nncheck, the assignment config needs `tests: {ok_format: false, files: true}`."
+        return
+    if master.config.get("name", name) != name or master.path.stem != name:
+        yield f"To use nncheck, it must be {name}.ipynb, with `name: {name}` in its config."
     for question in master.questions:
         if not question.answers:
             yield f"{question.name}: its tests use nothing that its solution block defines."
         yield from (f"{question.name}: {trap}" for trap in _test_traps(question))
+
+
+def _has_test_functions(master: Master) -> bool:
+    return not (master.config.get("tests") or {}).get("ok_format", True)
 
 
 def handout_traps(master: Master) -> Iterator[str]:
@@ -42,12 +43,24 @@ def handout_traps(master: Master) -> Iterator[str]:
         for cause in re.findall(r"""Failure\(\s*["'](\w*)""", "\n".join(question.test_cells)):
             if cause not in get_args(Cause):
                 yield f"{question.name}: the cause {cause!r} is not one of {', '.join(get_args(Cause))}."
+        for cell in question.test_cells:
+            opening = cell.partition("\n")[0].strip()
+            if _is_hidden(cell) and not re.fullmatch(r"#+\s*hidden( test)?\s*#*", opening, re.I):
+                yield (
+                    f"{question.name}: the comment `{opening}` makes Otter hide the case. Move it "
+                    "off the first line."
+                )
+            if not cell.isascii():
+                yield f"{question.name}: a test has non-ASCII text, which Otter misreads on Windows."
+        if not master.is_lesson and _has_test_functions(master):
+            yield from (f"{question.name}: {trap}" for trap in _test_traps(question))
     for question in master.exported:
         if question.config.get("manual") and question.name not in master.written:
-            yield f"{question.name} has no `points:`, so it is not marked."
+            reason = "has tests" if question.test_cells else "has no `points:`"
+            yield f"{question.name} {reason}, so it is not marked."
     export = master.config.get("export_cell", True)
     options = export if isinstance(export, dict) else {}
-    if export and (options.get("pdf", True) or not options.get("force_save")):
+    if master.is_lesson and export and (options.get("pdf", True) or not options.get("force_save")):
         yield (
             "Otter's export cell zips the last save and wants LaTeX. Set `export_cell: false`, "
             "and end with `nncheck.hand_in(grader)`."
@@ -58,14 +71,15 @@ def _repeated(names: Iterator[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
 
 
+def _is_hidden(cell: str) -> bool:
+    return bool(re.match(r"\s*#.*\bhidden\b", cell, re.I))
+
+
 def _test_traps(question: MasterQuestion) -> Iterator[str]:
     functions = []
     for cell in question.test_cells:
-        opening = cell.partition("\n")[0].strip()
-        if re.match(r"#.*\bhidden\b", opening, re.I) and not re.fullmatch(
-            r"#+\s*hidden( test)?\s*#*", opening, re.I
-        ):
-            yield f"the comment `{opening}` makes Otter hide the case. Move it off the first line."
+        if ".expect_choice(" in cell and not _is_hidden(cell) and "hidden: true" not in cell:
+            yield "`expect_choice` in a public case gives the answer away. Start that cell with `# HIDDEN`."
         try:
             body = ast.parse(cell).body
         except SyntaxError as error:
@@ -83,10 +97,6 @@ def _test_traps(question: MasterQuestion) -> Iterator[str]:
 
 def _function_traps(function: ast.FunctionDef) -> Iterator[str]:
     source = ast.unparse(function)
-    if re.search(r"""\benv(\[|\.get\()['"](np|numpy)['"]""", source) or any(
-        parameter.arg in ("np", "numpy") for parameter in function.args.args
-    ):
-        yield "takes NumPy from the student's namespace. Import it inside the test."
     scopes = symtable.symtable(source, "test", "exec").get_children()
     outside: set[str] = set()
     while scopes:
@@ -97,5 +107,3 @@ def _function_traps(function: ast.FunctionDef) -> Iterator[str]:
         yield f"uses `{name}`, which will not exist when it runs. Import or define it inside."
     if re.search(r"\b(default_rng|Random|RandomState)\(\)", source):
         yield "draws unseeded random numbers, so a grade could change between runs."
-    if not source.isascii():
-        yield "has non-ASCII text, which Otter misreads on Windows."

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sysconfig
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
@@ -26,7 +27,7 @@ from nnkit.lms.registry import read_gradebook
 from nnkit.lms.submission import Person, Submission
 from nnkit.model.assignment import Outline
 from nnkit.model.errors import KitError
-from nnkit.model.results import Review
+from nnkit.model.results import Result, Review
 from nnkit.reading.files import printable
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
@@ -154,6 +155,14 @@ def _run(folder: OutputFolder, pool: Pool, progress: Progress, intake: Intake) -
         platform.python_version(),
         metadata.version("numpy"),
     )
+    # A doubt may be cleared by a higher limit, or by a package that has been installed since.
+    installed = os.stat(sysconfig.get_path("purelib")).st_mtime_ns
+    in_doubt = digest(setting, msgspec.structs.astuple(pool.bundle.manifest.limits), installed)
+
+    def basis(result: Result) -> str:
+        kinds = {each.kind for each in result.reviews}
+        return setting if kinds.isdisjoint(["cannot_run", "over_limit"]) else in_doubt
+
     to_run = {}
     for attempt in record.current:
         raw = record.results.get(attempt.id)
@@ -161,7 +170,7 @@ def _run(folder: OutputFolder, pool: Pool, progress: Progress, intake: Intake) -
         if (
             attempt.refusal
             or attempt.origin == "otter"
-            or (raw and is_sound and raw.graded_with == setting)
+            or (raw and is_sound and raw.graded_with == basis(raw.result))
         ):
             continue
         if (files := kept_files(record, attempt, folder.new_copies)) is None:
@@ -173,7 +182,8 @@ def _run(folder: OutputFolder, pool: Pool, progress: Progress, intake: Intake) -
     record.add(
         Entry(
             results={
-                name: Raw(result, setting) for name, result in zip(to_run, results, strict=True)
+                name: Raw(result, basis(result))
+                for name, result in zip(to_run, results, strict=True)
             }
         )
     )

@@ -57,13 +57,14 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     canvas_policy: str = "on"
 
 
-def read_late_rule(path: Path, assignment: str, known: list[str]) -> LateRule:
+def read_late_rule(path: Path, assignment: str, known: list[str] | None) -> LateRule:
+    """`known` are the course's assignments, if there is a course."""
     import yaml
 
     try:
         # The base loader keeps every value as text, where another takes 23:59 for a number.
         stated = msgspec.convert(yaml.load(path.read_bytes(), yaml.BaseLoader) or {}, _File)
-        return _rule(stated, assignment, known)
+        return _rule(stated, assignment, list(stated.due) if known is None else known)
     except (yaml.YAMLError, KitError) as error:
         raise KitError(f"{path}: {' '.join(str(error).split())}") from error
     except msgspec.ValidationError as error:

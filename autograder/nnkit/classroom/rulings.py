@@ -5,7 +5,7 @@ import msgspec
 from nnkit.classroom.decisions import Decision
 from nnkit.classroom.lateness import Assessment
 from nnkit.model.assignment import Outline
-from nnkit.model.results import Adjustment, QuestionResult, Result, Review, earned, points
+from nnkit.model.results import Adjustment, QuestionResult, Result, Review, earned, points, totals
 
 
 def apply(
@@ -48,9 +48,9 @@ def apply(
                 each = msgspec.structs.replace(each, message="", cause=None)
             review = each.review if score is None else None
             questions[position] = msgspec.structs.replace(each, score=score, review=review)
-    maximum = round(sum(each.max_score for each in questions), 4)
+    so_far, maximum = totals(questions, outline.scale)
     is_whole = all(each.score is not None for each in questions)
-    total = decided("", earned(questions) if is_whole else None, maximum)
+    total = decided("", so_far if is_whole else None, maximum)
     reviews = _left_open(raw, questions, outline, disputed) if total is None else []
     # A penalty that a person has typed stands in for one that cannot be worked out.
     if late.review and not any(each.is_penalty for each in decisions):

@@ -24,7 +24,7 @@ def audit(assignments: tuple[str, ...], course_folder: Path | None) -> None:
         found = audit_one(course, name)
         failed |= bool(found.problems)
         for problem in found.problems:
-            click.echo(f"{name}: {problem}")
+            click.echo(problem)
         if not found.problems:
             click.echo(
                 f"{name}: passed. The solution and {found.right_answers} other right answers get "

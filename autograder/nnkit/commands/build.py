@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from nnkit.commands.options import announced_course, course_option
-from nnkit.model.errors import KitError
+from nnkit.model.errors import KitError, Problems
 
 
 @click.command()
@@ -21,11 +21,19 @@ def build(assignments: tuple[str, ...], check: bool, course_folder: Path | None)
 
     from nnkit.authoring import folders
     from nnkit.authoring.build import build as build_one
+    from nnkit.reading.files import printable
 
     root = Path(os.path.relpath(Path.cwd() if course.is_packaged else course.root))
     # All are built and looked over before any is written, so that one failure changes nothing.
-    planned = []
-    for built in [build_one(course, name) for name in names]:
+    planned, all_built, problems = [], [], list[str]()
+    for name in names:
+        try:
+            all_built.append(build_one(course, name))
+        except Problems as error:
+            problems += error.lines
+    if problems:
+        raise Problems(problems)
+    for built in all_built:
         handout, dist = root / "assignments" / built.name, root / "dist" / built.name
         old = folders.outdated(handout, built.handout, built.private, dist / f"{built.name}.zip")
         planned.append((built, handout, dist, old))
@@ -36,6 +44,8 @@ def build(assignments: tuple[str, ...], check: bool, course_folder: Path | None)
             click.echo(
                 f"{built.name}: the handout is in {handout}, and the downloads are in {dist}"
             )
+            for notice in built.notices:
+                click.echo(printable(f"{built.name}: {notice}"))
         elif stale := sorted(old | folders.differences(handout, built.handout)):
             raise KitError(f"{handout} is out of date ({', '.join(stale)}). Run `nnkit build`.")
         else:

@@ -2,12 +2,14 @@
 
 import contextlib
 import time
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from nnkit.commands.options import PATH, announced_course, author_option, course_option
+from nnkit.model import limits
 from nnkit.model.errors import KitError
 from nnkit.model.protection import WallChoice
 
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from nnkit.classroom.from_otter import OtterScores
     from nnkit.classroom.grading import Request
     from nnkit.engine.pool import Pool
-    from nnkit.model.assignment import Outline
+    from nnkit.model.assignment import Bundle, Manifest, Outline
 
 
 @click.command()
@@ -55,6 +57,18 @@ if TYPE_CHECKING:
     metavar="N",
     help="How many to grade at once. By default, one per core.",
 )
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, limits.MOST_MINUTES, min_open=True),
+    metavar="N",
+    help="How long one statement may run, in place of the assignment's limit.",
+)
+@click.option(
+    "--memory-mb",
+    type=click.IntRange(100, 2**20),
+    metavar="N",
+    help="The same, for a notebook's memory.",
+)
 @click.option("--no-sandbox", is_flag=True, help="Run the notebooks unconfined, with your rights.")
 @course_option
 def grade(
@@ -69,14 +83,17 @@ def grade(
     all_feedback: bool,
     author: str,
     jobs: int | None,
+    minutes: float | None,
+    memory_mb: int | None,
     no_sandbox: bool,
     course_folder: Path | None,
 ) -> None:
     """Add notebooks, zips, folders or an LMS's download to the record, and publish its grades.
 
+    ASSIGNMENT is one of the course's, or the path of any Otter autograder zip.
+
     With no PATHS, it applies new adjustments or a new export to what the record has.
     """
-    from nnkit.authoring.current_build import current_bundle
     from nnkit.engine.pool import Pool, available_cores
 
     if (column or all_feedback) and not gradebook:
@@ -85,10 +102,11 @@ def grade(
         raise KitError("--from-otter runs nothing, so it takes no submissions.")
     if not assignment and not from_otter:
         raise click.UsageError("Missing argument 'ASSIGNMENT'.")
-    course, started = announced_course(course_folder), time.monotonic()
+    is_zip, started = (assignment or "").lower().endswith(".zip"), time.monotonic()
+    course = None if is_zip else announced_course(course_folder)
     for path in paths:
         # A course's code is trusted, so it must never be something that a student handed in.
-        if course.root.is_relative_to(path.resolve()) and not course.is_packaged:
+        if course and course.root.is_relative_to(path.resolve()) and not course.is_packaged:
             raise KitError(f"{path} holds the course itself. Name the folder of submissions.")
     with contextlib.ExitStack() as stack:
         pool = scores = None
@@ -96,10 +114,16 @@ def grade(
             from nnkit.classroom.from_otter import read_otter_scores
 
             scores = read_otter_scores(from_otter)
-            outline = _outline_for(scores, assignment, course)
+            outline = (
+                _outline_for(scores, assignment, course)
+                if course
+                else stack.enter_context(_bundle(assignment or "", None)).manifest.outline
+            )
         else:
-            [name] = course.choose((assignment or "",))
-            bundle = stack.enter_context(current_bundle(course, name))
+            bundle = stack.enter_context(_bundle(assignment or "", course)).with_limits(
+                minutes, memory_mb
+            )
+            _announce(bundle.manifest)
             wall: WallChoice = "off" if no_sandbox else "required"
             pool = stack.enter_context(Pool(bundle, wall, jobs or available_cores()))
             outline = bundle.manifest.outline
@@ -109,8 +133,9 @@ def grade(
         from nnkit.classroom.grading import Request
         from nnkit.classroom.late_rules import LATE_FILE, read_late_rule
 
-        rules = Path(LATE_FILE) if course.is_packaged else course.root / LATE_FILE
-        late = read_late_rule(rules, outline.name, course.assignments) if rules.exists() else None
+        rules = course.root / LATE_FILE if course and not course.is_packaged else Path(LATE_FILE)
+        known = course.assignments if course else None
+        late = read_late_rule(rules, outline.name, known) if rules.exists() else None
         request = Request(
             list(paths),
             out,
@@ -124,6 +149,30 @@ def grade(
             author,
         )
         grade_and_publish(request, outline, pool, started)
+
+
+def _bundle(assignment: str, course: "Course | None") -> "AbstractContextManager[Bundle]":
+    if course:
+        from nnkit.authoring.current_build import current_bundle
+
+        return current_bundle(course, *course.choose((assignment,)))
+    from nnkit.authoring.packing import temporary_bundle
+    from nnkit.authoring.stock_zip import read_autograder
+
+    return temporary_bundle(read_autograder(Path(assignment)))
+
+
+def _announce(manifest: "Manifest") -> None:
+    """Stops the run if a package is missing."""
+    from nnkit.reading.files import printable
+
+    notices = manifest.notices
+    if manifest.requirements:
+        from nnkit.authoring.requirements import require_installed
+
+        notices = [*notices, *require_installed(manifest.requirements)]
+    for notice in notices:
+        click.echo(printable(notice))
 
 
 def grade_and_publish(

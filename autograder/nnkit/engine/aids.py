@@ -1,11 +1,11 @@
 """Aids: the reference's answers, lent to a notebook in place of its own wrong ones."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
-from nncheck.values.calls import CallResult, Raised
+from nncheck.values.calls import CallResult
+from nncheck.values.plain import pack, unpack
 from nnkit.sandbox import wire
-from nnkit.sandbox.child import Stopped
 
 
 class Reference(Protocol):
@@ -15,23 +15,32 @@ class Reference(Protocol):
 
 
 class Aids:
-    """Values are copied into the notebook. Functions stay in the reference's child, and the
-    notebook's calls to them are passed on."""
+    """Values are copied into the notebook. Functions and classes stay in the reference's child, so
+    that their source never enters the notebook's, and its calls to them are passed on."""
 
-    def __init__(self, reference: Reference | None = None, names: Iterable[str] = ()) -> None:
-        found = {name: reference.found(name) for name in sorted(names)} if reference else {}
-        self.functions = [name for name, aid in found.items() if aid.kind == "function"]
-        self.values: dict[str, Any] = {
-            name: aid.value for name, aid in found.items() if aid.kind == "value"
-        }
-        self._reference = reference
+    def __init__(
+        self, reference: Reference | None = None, names: Iterable[str] = (), seconds: float = 0
+    ) -> None:
+        self.packed: dict[str, Any] = {}
+        self.has_values = False
+        self.called: set[str] = set()
+        for name in sorted(names):
+            assert reference
+            found = reference.found(name)
+            self.has_values |= found.kind == "value"
+            if found.kind in ("function", "value"):
+                is_value = found.kind == "value"
+                self.packed[name] = (
+                    found.value if is_value else pack(self._aid(reference, name, seconds))
+                )
 
-    def answer(self, call: wire.Call, seconds: float) -> wire.Returned:
-        assert self._reference
-        try:
-            result = self._reference.call(wire.Call(call.name, call.arguments), seconds)
-        except Stopped:
-            result = CallResult(raised=Raised("RuntimeError", ""))
-        # The reference's own traceback would quote its source.
-        raised = result.raised and Raised(result.raised.kind, "")
-        return wire.Returned(CallResult(result.value, raised))
+    def _aid(self, reference: Reference, name: str, seconds: float) -> Callable[..., Any]:
+        def aid(*positional: Any, **keywords: Any) -> Any:
+            self.called.add(name)
+            result = reference.call(wire.Call(name, pack((positional, keywords))), seconds)
+            if raised := result.raised:
+                # The reference's own traceback would quote its source.
+                raise ValueError(f"a right `{name}` cannot take these arguments ({raised.kind})")
+            return unpack(result.value, live=True)
+
+        return aid

@@ -5,7 +5,7 @@ import random
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, cast, get_args
+from typing import cast, get_args
 
 import msgspec
 import numpy as np
@@ -17,9 +17,9 @@ from nncheck.running.cases import load_cases, run_case
 from nncheck.values.calls import quote
 from nncheck.values.inspection import code_objects
 from nncheck.values.plain import is_float_array
+from nnkit.engine.libraries import BUILT_IN
 from nnkit.engine.namespace import CaseNamespace
 from nnkit.engine.notebook_run import NotebookRun
-from nnkit.engine.proxy import StudentError
 from nnkit.model.assignment import BATCHES, Bundle, Case, Question
 from nnkit.model.results import Cause, QuestionResult
 from nnkit.sandbox import wire
@@ -53,13 +53,18 @@ class Test:
             wants_hint=wants_hint,
         )
 
-    def run(self, env: Any) -> None:
+    def run(self, env: CaseNamespace) -> None:
         code = self.function.__code__
         if not self.uses_nncheck or "random" in code.co_names:
             random.seed(0)
             np.random.seed(0)
-        with np.errstate(all="ignore"):
-            run_case(self.function, env)
+        if "seed" in code.co_names:
+            env.proxy.share_randomness()
+        try:
+            with np.errstate(all="ignore"):
+                run_case(self.function, env)
+        finally:
+            env.proxy.finish()
 
     @property
     def uses_nncheck(self) -> bool:
@@ -69,10 +74,15 @@ class Test:
 def load_tests(
     bundle: Bundle, guide: Guide, solution: Callable[[], NotebookRun]
 ) -> dict[str, list[Test]]:
-    batches = msgspec.msgpack.decode((bundle.folder / BATCHES).read_bytes(), type=Batches)
+    batches = msgspec.msgpack.decode(
+        (bundle.folder / BATCHES).read_bytes(), type=Batches, ext_hook=wire.stored
+    )
     tests = {}
     for question in bundle.manifest.questions:
-        functions, own = load_cases(bundle.test_file(question)), batches.get(question.name, {})
+        functions, own = (
+            load_cases(bundle.test_file(question), BUILT_IN),
+            batches.get(question.name, {}),
+        )
         tests[question.name] = [
             Test(
                 case,
@@ -172,7 +182,7 @@ def _afresh(
         if any(run.loaded.found[name].kind in ("function", "value") for name in question.answers):
             run.restart()
         for test in tests:
-            for name in question.answers if test.case.hidden else ():
+            for name in test.guide.subjects(question.answers) if test.case.hidden else ():
                 run.hint(name, None, test.seconds)
             env = test.namespace(run, wants_hint=True)
             if failure := _failure_of(question, test, env):
@@ -186,12 +196,12 @@ def _as_hidden(failure: Failure, test: Test, env: CaseNamespace) -> Failure:
     message = str(failure)
     is_fixed = any(message in code.co_consts for code in code_objects(test.function.__code__))
     is_ours = not failure.__traceback__ or _passed_through_answer(failure)
-    if env.calls and not is_fixed and not is_ours:
+    if (env.calls or env.proxy.has_acted) and not is_fixed and not is_ours:
         return Failure(failure.cause, "In a hidden case: The result is not what was asked for.")
     return Failure(failure.cause, f"In a hidden case: {message}", failure.mistake, failure.idea)
 
 
-def _passed_through_answer(error: Exception) -> bool:
+def _passed_through_answer(error: BaseException) -> bool:
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     return any(frame.f_globals.get("__name__") == Answer.__module__ for frame in frames)
 
@@ -206,15 +216,15 @@ def _failure_of(question: Question, test: Test, env: CaseNamespace) -> Failure |
         test.run(env)
     except Failure as failure:
         return failure
-    except StudentError as error:
-        problem = raised_problem(error.raised)
-        return Failure(problem.cause, f"Your answer {problem.text}")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
+        if raised := env.proxy.raised_behind(error):
+            problem = raised_problem(raised)
+            return Failure(problem.cause, f"Your answer {problem.text}")
         asserted = isinstance(error, AssertionError)
         if not asserted:
             _require_sound(test, error)
         for name in question.answers:
-            if env.get(name) is None:
+            if env.answer(name) is None:
                 return env.why_blank(name) or Failure("unanswered", f"`{name}` is not attempted.")
         detail = "" if test.case.hidden else quote(str(error)).strip()
         if detail and not asserted:
@@ -224,7 +234,7 @@ def _failure_of(question: Question, test: Test, env: CaseNamespace) -> Failure |
     return None
 
 
-def _require_sound(test: Test, error: Exception) -> None:
+def _require_sound(test: Test, error: BaseException) -> None:
     """A test trips over a wrong answer in all sorts of ways. That is the student's error only if
     the test passes the solution, and if it was not `Answer`, which copes with any result."""
     if not _passed_through_answer(error) and not isinstance(error, MemoryError):

@@ -9,6 +9,7 @@ import numpy as np
 from nncheck.values.departures import Departure, obstacle_of
 from nnkit.engine.program import Stall
 from nnkit.model.assignment import Manifest
+from nnkit.model.results import QuestionResult, Review, ReviewKind
 from nnkit.reading.notebooks import Notebook
 from nnkit.reading.witness import Witness
 
@@ -32,6 +33,21 @@ def obstacle(met: Departure | Stall, notebook: Notebook, manifest: Manifest) -> 
     else:
         is_own_doing = not private.isdisjoint(re.split(r"[\\/]", subject)[:-1])
     return None if is_own_doing else obstacle_of(met)
+
+
+def withheld(result: QuestionResult, kind: ReviewKind, reason: str) -> QuestionResult:
+    review = Review(kind, f"{result.name} {reason}")
+    # The hint would blame the student for what may be the grader's own lack.
+    saw = result.message.replace(result.diagnosis, "").strip()
+    return QuestionResult(
+        result.name,
+        None,
+        result.max_score,
+        f"{review.reason}.\nWhat the grader saw: {saw}",
+        code=result.code,
+        review=review,
+        related_code=result.related_code,
+    )
 
 
 def contradiction(witness: Witness, digest: str | None) -> str:

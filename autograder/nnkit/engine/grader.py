@@ -2,7 +2,9 @@
 
 import math
 import os
+import re
 import sys
+from dataclasses import replace
 from typing import Literal
 
 import msgspec
@@ -15,17 +17,23 @@ from nnkit.engine.cases import load_tests
 from nnkit.engine.choosing import choose
 from nnkit.engine.notebook_run import NotebookRun, Plan
 from nnkit.engine.program import Program, cells_to_run
+from nnkit.engine.proxy import Proxy
 from nnkit.engine.scoring import Scorer
+from nnkit.engine.stock import preloading
+from nnkit.engine.stock import scoring as stock
+from nnkit.model import limits
 from nnkit.model.assignment import Bundle
 from nnkit.model.cell import Cell
 from nnkit.model.errors import KitError, NeedsReview, RivalCopy
 from nnkit.model.protection import WallChoice
-from nnkit.model.results import Result, Review, grader_fault
+from nnkit.model.results import QuestionResult, Result, Review, grader_fault
 from nnkit.reading.files import SubmittedFile
 from nnkit.reading.notebooks import Notebook
 from nnkit.reading.work import find_work
 from nnkit.sandbox.child import Abandoned, Clock
 from nnkit.sandbox.server import Server
+
+_Scored = tuple[Server, list[QuestionResult], list[str]]
 
 
 class Engine:
@@ -33,17 +41,26 @@ class Engine:
 
     def __init__(self, bundle: Bundle, wall: WallChoice) -> None:
         self.bundle, self.manifest, self._wall = bundle, bundle.manifest, wall
-        self.guide = read_guide(bundle.files / "nncheck" / GUIDE_FILE)
+        # The first release's guide did not list the handout's cells.
+        self.guide = replace(
+            read_guide(bundle.files / "nncheck" / GUIDE_FILE),
+            given_cells=self.manifest.given_cells,
+            demonstrations=self.manifest.ignored_cells,
+        )
         # Cases open the assignment's files and import its packages, as they do beside the notebook.
         os.chdir(bundle.files)
         sys.path.insert(0, str(bundle.files))
         sys.dont_write_bytecode = True
-        self.tests = load_tests(bundle, self.guide, self._solution)
-        self._servers: dict[tuple[bool, str], Server] = {}
+        # What a notebook prints during a case is passed on to it, and must go no further.
+        sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+        self.tests = {} if self.manifest.stock else load_tests(bundle, self.guide, self._solution)
+        self._preloading = preloading.Preloading(bundle) if self.manifest.stock else None
+        self._servers: dict[tuple[bool, str, preloading.Libraries], Server] = {}
         self._reference: NotebookRun | None = None
 
     def warm_up(self) -> None:
-        self._server(faithful=False)
+        if not self.manifest.stock:
+            self._server(faithful=False)
 
     def grade(self, files: list[SubmittedFile], *, public_only: bool = False) -> Result:
         """With `public_only`, the notebook meets no hidden input and no reference answer."""
@@ -72,7 +89,7 @@ class Engine:
     ) -> NotebookRun:
         """The course's own code, behind a wall of its own: students choose an aid's arguments."""
         cells = [Cell(0, source, own=False) for source in sources]
-        program = Program(cells, self.guide.protected, clock=clock or Clock())
+        program = self._program(cells, {}, clock)
         return NotebookRun(self._server(faithful, "course"), program, Plan(faithful), Aids())
 
     def close(self) -> None:
@@ -80,12 +97,40 @@ class Engine:
         while self._servers:
             self._servers.popitem()[1].close()
 
-    def _server(self, faithful: bool, whose: Literal["students", "course"] = "students") -> Server:
-        if (faithful, whose) not in self._servers:
-            self._servers[faithful, whose] = Server(
-                self.guide, self.bundle, self._wall, faithful=faithful
+    def can_import(self, name: str) -> bool:
+        """Whether notebooks have the package of this `module:name`."""
+        package = re.split("[.:]", name)[0]
+        if self.manifest.stock:
+            withheld = [*self.guide.faked, *self.manifest.private_packages]
+            return package not in (each.removesuffix(".py") for each in withheld)
+        return package in sys.stdlib_module_names or package in self.guide.importable
+
+    def _program(
+        self, cells: list[Cell], side_files: dict[str, bytes], clock: Clock | None = None
+    ) -> Program:
+        manifest = self.manifest
+        return Program(
+            cells,
+            list(dict.fromkeys(manifest.answers)) if manifest.stock else self.guide.protected,
+            clock or Clock(manifest.submission_seconds),
+            manifest.patient_seconds,
+            self.can_import,
+            side_files,
+        )
+
+    def _server(
+        self,
+        faithful: bool,
+        whose: Literal["students", "course"] = "students",
+        libraries: preloading.Libraries = frozenset(),
+    ) -> Server:
+        key = faithful, whose, libraries
+        if key not in self._servers:
+            preloaded = preloading.modules_of(libraries)
+            self._servers[key] = Server(
+                self.guide, self.bundle, self._wall, faithful=faithful, preloaded=preloaded
             )
-        return self._servers[faithful, whose]
+        return self._servers[key]
 
     def _solution(self) -> NotebookRun:
         if self._reference is None:
@@ -95,32 +140,59 @@ class Engine:
         return self._reference
 
     def _run(self, notebook: Notebook, side_files: dict[str, bytes], public_only: bool) -> Result:
-        protection = self._server(faithful=False).protection
-        program = Program(
-            cells_to_run(notebook, self.manifest, self.guide), self.guide.protected, side_files
-        )
-
-        def start(plan: Plan) -> NotebookRun:
-            aids = Aids(self._solution(), plan.aids) if plan.aids else Aids()
-            return NotebookRun(self._server(plan.faithful), program, plan, aids)
-
+        score = self._score_as_otter if self.manifest.stock else self._score
         try:
-            scorer = Scorer(self.manifest, notebook, start)
-            tests = {
-                name: [test for test in each if not (public_only and test.case.hidden)]
-                for name, each in self.tests.items()
-            }
-            questions = scorer.grade_all(tests, with_aids=not public_only)
-            notes = scorer.notes()
+            server, questions, notes = score(notebook, side_files, public_only)
         finally:
-            for (_, whose), server in self._servers.items():
+            for (_, whose, _), each in self._servers.items():
                 if whose == "students":
-                    server.end_child()
+                    each.end_child()
+            # What one student has done to its objects must not reach the next.
+            if self._reference and self._reference.has_lent_objects:
+                self._reference = None
         ran = Result(
             assignment=self.manifest.name,
             file=notebook.name,
             notes=notes,
-            protection=protection,
+            protection=server.protection,
             versions=doubts.versions(),
+            scale=self.manifest.scale,
         )
         return ran.with_questions(questions)
+
+    def _score(
+        self, notebook: Notebook, side_files: dict[str, bytes], public_only: bool
+    ) -> _Scored:
+        program = self._program(cells_to_run(notebook, self.manifest, self.guide), side_files)
+
+        def start(plan: Plan) -> NotebookRun:
+            aids = Aids()
+            if plan.aids:
+                seconds = max(
+                    limits.CALL_SECONDS, *(each.seconds for each in self.manifest.questions)
+                )
+                reference = self._solution()
+                reference.proxy = Proxy(reference, seconds)
+                aids = Aids(reference, plan.aids, seconds)
+            return NotebookRun(self._server(plan.faithful), program, plan, aids)
+
+        scorer = Scorer(self.manifest, notebook, start)
+        tests = {
+            name: [test for test in each if not (public_only and test.case.hidden)]
+            for name, each in self.tests.items()
+        }
+        return (
+            self._server(False),
+            scorer.grade_all(tests, with_aids=not public_only),
+            scorer.notes(),
+        )
+
+    def _score_as_otter(
+        self, notebook: Notebook, side_files: dict[str, bytes], public_only: bool
+    ) -> _Scored:
+        assert self.manifest.stock and self._preloading
+        server = self._server(True, libraries=self._preloading.choose(notebook))
+        program = self._program(stock.cells_to_run(notebook, self.manifest.stock), side_files)
+        run = NotebookRun(server, program, Plan(faithful=True, as_otter=True), Aids())
+        scorer = stock.StockScorer(self.bundle, notebook, run, public_only)
+        return server, scorer.grade_all(), scorer.notes()

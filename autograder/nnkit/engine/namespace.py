@@ -7,10 +7,11 @@ from nncheck.compare import Failure
 from nncheck.guide import Guide
 from nncheck.hints.errors import plain_cause
 from nncheck.running.cases import GraderNamespace
-from nncheck.values.calls import CallResult, Hint, quote
+from nncheck.values.calls import CallResult, Hint, Remote, quote
 from nncheck.values.plain import unpack
+from nnkit.engine import libraries
 from nnkit.engine.notebook_run import NotebookRun
-from nnkit.engine.proxy import RemoteFunction
+from nnkit.engine.proxy import Proxy
 from nnkit.sandbox import wire
 
 
@@ -30,16 +31,23 @@ class CaseNamespace(GraderNamespace):
         self.calls: list[tuple[wire.Call, CallResult]] = []
         """Every call that the case has made."""
         self._run, self._seconds = run, seconds
+        self.proxy = run.proxy = Proxy(run, seconds, hidden=hidden_case)
         called, results = {call.name for call in batch}, []
         if called and all(run.found(name).kind == "function" for name in called):
             results = run.call_batch(batch, seconds, hidden=hidden_case)
         self._ahead = deque(zip(batch, results, strict=False))
 
-    def get(self, name: str, default: Any = None, /) -> Any:
+    def answer(self, name: str) -> Any:
         found = self._run.found(name)
         if found.kind == "function":
-            return RemoteFunction(self, name)
-        return unpack(found.value) if found.kind == "value" else default
+            return _RemoteAnswer(self, name)
+        return unpack(found.value) if found.kind == "value" else None
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        """For plain Otter tests, which use an answer and assert on what happens."""
+        if self._run.found(name).kind not in ("function", "value"):
+            return default
+        return libraries.own_version(name, self.proxy.use("lookup", name), list(self.guide.answers))
 
     def __getitem__(self, name: str) -> Any:
         if name not in self:
@@ -51,21 +59,12 @@ class CaseNamespace(GraderNamespace):
 
     def why_blank(self, name: str) -> Failure | None:
         found = self._run.found(name)
-        if found.kind in ("function", "value"):
-            return None
-        if found.error:
-            cause = plain_cause(f"{found.error.kind}: {found.error.message}", found.error.line)
-            message = f"The code that should define `{name}` raised {found.error}\n{cause}"
-            return Failure("raised", message.strip(), idea=cause)
-        if near := found.lookalike:
-            return Failure.misspelt(name, quote(near))
-        if found.kind == "none" and name not in self._run.loaded.untouched:
-            return Failure.is_none(name)
-        return None
+        is_emptied = found.kind == "none" and name not in self._run.loaded.untouched
+        return why_blank(name, found) or (Failure.is_none(name) if is_emptied else None)
 
     def hint(self, name: str, arguments: Any) -> Hint:
         hint = self._run.hint(name, arguments, self._seconds)
-        known = self.guide.answers[name].mistakes if name in self.guide.answers else []
+        known = self.guide.of(name).mistakes
         return (
             hint
             if any(each.id == hint.mistake for each in known)
@@ -80,3 +79,25 @@ class CaseNamespace(GraderNamespace):
             result = self._run.call(call, self._seconds, hidden=self.hidden_case)
         self.calls.append((call, result))
         return result
+
+
+class _RemoteAnswer(Remote):
+    def __init__(self, namespace: CaseNamespace, name: str) -> None:
+        self._namespace, self._name = namespace, name
+
+    def call(self, arguments: Any, count_lines: bool) -> CallResult:
+        return self._namespace.call(wire.Call(self._name, arguments, count_lines))
+
+    def hint(self, subject: str, arguments: Any) -> Hint:
+        return self._namespace.hint(subject, arguments)
+
+
+def why_blank(name: str, found: wire.Found) -> Failure | None:
+    """If the notebook tried to define it, and failed."""
+    if found.kind in ("function", "value"):
+        return None
+    if found.error:
+        cause = plain_cause(f"{found.error.kind}: {found.error.message}", found.error.line)
+        message = f"The code that should define `{name}` raised {found.error}\n{cause}"
+        return Failure("raised", message.strip(), idea=cause)
+    return Failure.misspelt(name, quote(found.lookalike)) if found.lookalike else None

@@ -1,7 +1,7 @@
 """One way of running one notebook: a child is started when needed, and again if it is lost."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -13,10 +13,13 @@ from nncheck.values.calls import COUNTING_SLOWDOWN, CallResult, Hint, Raised, qu
 from nncheck.values.departures import Departure
 from nncheck.values.plain import NotPlain, unpack
 from nnkit.engine.aids import Aids
+from nnkit.engine.lending import serve
 from nnkit.engine.program import Program, Stall
+from nnkit.engine.proxy import ONLY_LOOKING, Proxy
 from nnkit.model import limits
 from nnkit.sandbox import wire
 from nnkit.sandbox.child import Abandoned, Child, Stopped
+from nnkit.sandbox.exchange import Exchange
 from nnkit.sandbox.server import Server
 
 R = TypeVar("R", bound=wire.Message)
@@ -29,6 +32,7 @@ class Plan:
     """Names that the reference answers in the student's place."""
     until: Position | None = None
     """Run only the statements before this one."""
+    as_otter: bool = False
 
 
 @dataclass
@@ -53,6 +57,28 @@ class NotebookRun:
         self._hints: dict[str, Hint] = {}
         self._activity = Activity()
         self.is_exposed = False
+        self.proxy = Proxy(self, limits.CALL_SECONDS)
+        """Through which handles are used. Each case puts its own here."""
+        self.on_check: Callable[[str], None] = lambda question: None
+        self.actions = 0
+        """How often the notebook's code may have run."""
+        self._names: tuple[int, frozenset[str]] | None = None
+        self._depth = 0
+        self._at: Position | None = None
+        """The statement that is running."""
+
+    @property
+    def received_bytes(self) -> int:
+        return self._child.received_bytes if self._child else 0
+
+    @property
+    def has_lent_objects(self) -> bool:
+        return bool(self._child and self._child.exchange.has_handles)
+
+    @property
+    def departures_so_far(self) -> list[tuple[Position, Departure | Stall]]:
+        skipped = self._program.hopeless.items()
+        return [*self.departures, *(each for each in skipped if not self._at or each[0] < self._at)]
 
     @property
     def has_loaded(self) -> bool:
@@ -67,9 +93,40 @@ class NotebookRun:
 
     @contextlib.contextmanager
     def recording_in(self, activity: Activity) -> Iterator[None]:
-        self._activity = activity
-        yield
-        self._activity = Activity()
+        outer, self._activity = self._activity, activity
+        self.aids.called = activity.aids
+        try:
+            yield
+        finally:
+            self._activity, self.aids.called = outer, set()
+
+    def doubt(self, what: str) -> None:
+        """A test has done something that works otherwise across the wall."""
+        if len(self._activity.departures) < limits.DEPARTURES:
+            self._activity.departures.append(Departure("crossing", what))
+
+    def notes(self) -> list[str]:
+        """What went wrong in the student's own cells, whether or not it cost anything."""
+        skipped = {
+            met.cell: f"Cell {met.cell}, at `{met.opening}`: {met.how}, so it was skipped."
+            for _, met in self.departures
+            if isinstance(met, Stall)
+        }
+        return [*skipped.values(), *(quote(note, 500) for note in self.loaded.notes)]
+
+    def names(self, proxy: Proxy) -> frozenset[str]:
+        if not self._names or self._names[0] != self.actions:
+            self._names = (
+                self.actions,
+                frozenset(each for each in proxy.use("names") if type(each) is str),
+            )
+        return self._names[1]
+
+    def described(self, name: str) -> wire.Found:
+        """As it is now, without its value."""
+        return self._tamed_found(
+            self._ask(wire.Get(name, with_value=False), wire.Found, self._program.patience)
+        )
 
     def found(self, name: str) -> wire.Found:
         if name not in self._found:
@@ -77,12 +134,17 @@ class NotebookRun:
             if found is None or found.kind == "value":
                 found = self._ask(wire.Get(name), wire.Found)
                 self._require_plain(found.value)
-            self._found[name] = msgspec.structs.replace(
-                found,
-                error=self._tamed(found.error),
-                lookalike=self._program.own_word(found.lookalike),
-            )
+            self._found[name] = self._tamed_found(found)
         return self._found[name]
+
+    def use(self, use: wire.Use, seconds: float, *, exposes: bool) -> wire.Used:
+        used = self._ask(use, wire.Used, seconds, exposes)
+        self.actions += use.operation not in ONLY_LOOKING
+        return msgspec.structs.replace(used, result=self._checked(used.result))
+
+    def stop(self, how: str, *, timed_out: bool = False) -> Stopped:
+        child = self._child
+        return child.stop(how, timed_out=timed_out) if child and child.alive else Stopped(how)
 
     def call(self, call: wire.Call, seconds: float, *, hidden: bool = False) -> CallResult:
         seconds *= COUNTING_SLOWDOWN if call.count_lines else 1
@@ -109,16 +171,17 @@ class NotebookRun:
 
     def trace(self, question: str, answers: list[str]) -> wire.Traced | None:
         try:
-            return self._ask(wire.Trace(question, answers), wire.Traced, limits.PATIENT_SECONDS)
+            return self._ask(wire.Trace(question, answers), wire.Traced, self._program.patience)
         except Stopped:
             return None
 
     def restart(self) -> Child:
         """Run the notebook in a fresh child, and again after each statement that stalls."""
         program, calls = self._program, self._activity
-        self.is_exposed, self._found = False, {}
         while len(program.slow[self.plan.faithful] | program.hopeless) < limits.RESTARTS:
-            child = self._child = self._server.spawn(program.clock, program.side_files)
+            self.is_exposed, self._found = False, {}
+            exchange = Exchange(_CurrentUser(self), program.can_import)
+            child = self._child = self._server.spawn(program.clock, program.side_files, exchange)
             if loaded := self._load(child):
                 self._loaded, self._activity = loaded, calls
                 return child
@@ -132,43 +195,57 @@ class NotebookRun:
             wire.Load(
                 program.cells,
                 program.protected,
-                self.aids.functions,
-                self.aids.values,
+                self.aids.packed,
                 list(program.hopeless),
                 list(slow),
                 plan.until,
+                plan.as_otter,
             )
         )
         running, skipped = wire.Running(None), slow | program.hopeless
         self.departures, self._activity = [], Activity()
         try:
-            while isinstance(reply := self._receive(child, limits.CALL_SECONDS), wire.Running):
+            while isinstance(reply := self._receive(child), (wire.Running, wire.Check)):
+                self.actions += 1
+                if isinstance(reply, wire.Check):
+                    self.on_check(reply.question)
+                    child.begin_step(program.patience)
+                    child.send(wire.Resume())
+                    continue
                 if running.position and len(self.departures) < limits.DEPARTURES:
                     self.departures += [
                         (running.position, met) for met in self._activity.departures
                     ]
-                running, self._activity = reply, Activity()
-                is_patient = not running.position or running.position in slow
-                child.begin_step(limits.PATIENT_SECONDS if is_patient else glance)
+                running, self._at, self._activity = reply, reply.position, Activity()
+                is_patient = plan.as_otter or not running.position or running.position in slow
+                child.begin_step(program.patience if is_patient else glance)
                 if running.position:
                     skipped.pop(running.position, None)
-            if not isinstance(reply, wire.Loaded) or reply.found.keys() != set(program.protected):
+            described = set() if plan.as_otter else set(program.protected)
+            if not isinstance(reply, wire.Loaded) or reply.found.keys() != described:
                 raise child.stop("interfered with the grader")
         except Stopped as stopped:
             if not running.position or running.position in program.hopeless:
                 raise Abandoned(f"reading its code {stopped.how}") from None
-            may_finish = stopped.timed_out and running.position not in slow
-            stall = Stall(running.cell, quote(running.opening), stopped.how)
+            may_finish = stopped.timed_out and running.position not in slow and not plan.as_otter
+            opening = (
+                program.own_opening(running.opening) if self.is_exposed else quote(running.opening)
+            )
+            stall = Stall(program.number_at(running.position), opening, stopped.how)
             (slow if may_finish else program.hopeless)[running.position] = stall
             return None
         self.departures += [
             pair for pair in skipped.items() if not plan.until or pair[0] < plan.until
         ]
-        return reply
+        return msgspec.structs.replace(reply, notes=[]) if self.is_exposed else reply
 
     @property
     def _is_censored(self) -> bool:
-        return self.is_exposed or bool(self.aids.values)
+        return self.is_exposed or self.aids.has_values
+
+    def _tamed_found(self, found: wire.Found) -> wire.Found:
+        lookalike = self._program.own_word(found.lookalike)
+        return msgspec.structs.replace(found, error=self._tamed(found.error), lookalike=lookalike)
 
     def _checked(self, result: CallResult) -> CallResult:
         self._require_plain(result.value)
@@ -199,15 +276,27 @@ class NotebookRun:
     ) -> R:
         child = self._child if self._child and self._child.alive else self.restart()
         self.is_exposed |= hidden
-        child.begin_step(seconds)
-        child.send(request)
-        reply = self._receive(child, seconds)
+        # A call that is made on behalf of another shares its time.
+        if not self._depth:
+            child.begin_step(seconds)
+        elif self._depth > limits.NESTED_CALLS:
+            raise child.stop("called a test's function and was called by it without end")
+        self._depth += 1
+        try:
+            child.send(request)
+            reply = self._receive(child)
+        except BaseException:
+            # It would be out of step for whatever is asked next.
+            self.stop("was interrupted")
+            raise
+        finally:
+            self._depth -= 1
         if not isinstance(reply, expected):
             raise child.stop("interfered with the grader")
         return reply
 
-    def _receive(self, child: Child, seconds: float) -> wire.Reply:
-        """The next reply. Calls to aids are answered along the way, and departures recorded."""
+    def _receive(self, child: Child) -> wire.Reply:
+        """The next reply. Its own requests are answered along the way, and departures recorded."""
         for _ in range(limits.MESSAGES_PER_STEP):
             match reply := child.receive():
                 case wire.Departed(departure):
@@ -217,10 +306,20 @@ class NotebookRun:
                         self._activity.departures.append(
                             replace(departure, subject=quote(departure.subject))
                         )
-                case wire.Call(name, arguments) if name in self.aids.functions:
-                    self._require_plain(arguments)
-                    self._activity.aids.add(name)
-                    child.send(self.aids.answer(reply, seconds))
+                case wire.Use():
+                    self._require_plain(reply.arguments)
+                    child.send(wire.Returned(serve(reply, child)))
                 case _:
                     return reply
-        raise child.stop("never stopped calling an earlier answer", timed_out=True)
+        raise child.stop("never stopped calling a function that it was lent", timed_out=True)
+
+
+class _CurrentUser:
+    """A handle can outlast the case that fetched it."""
+
+    def __init__(self, run: NotebookRun) -> None:
+        self._run = run
+        self.doubt = run.doubt
+
+    def use(self, operation: str, /, *positional: Any, **keywords: Any) -> Any:
+        return self._run.proxy.use(operation, *positional, **keywords)

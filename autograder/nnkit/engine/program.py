@@ -2,6 +2,7 @@
 
 import builtins
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -29,8 +30,11 @@ class Stall:
 class Program:
     cells: list[Cell]
     protected: list[str]
+    clock: Clock
+    patience: float
+    """In seconds, for one statement."""
+    can_import: Callable[[str], bool]
     side_files: dict[str, bytes] = field(default_factory=dict)
-    clock: Clock = field(default_factory=Clock)
     slow: dict[bool, dict[Position, Stall]] = field(default_factory=lambda: {False: {}, True: {}})
     """What outlasted a glance, in a quick run and in a faithful one."""
     hopeless: dict[Position, Stall] = field(default_factory=dict)
@@ -47,6 +51,14 @@ class Program:
 
     def censored_departure(self, departure: Departure) -> Departure:
         return Departure(departure.kind, self.own_word(departure.subject))
+
+    def number_at(self, position: Position) -> int:
+        return self.cells[position[0]].number if 0 <= position[0] < len(self.cells) else 0
+
+    def own_opening(self, text: str) -> str:
+        return (
+            text if any(line.startswith(text.removesuffix("...")) for line in self._lines) else ""
+        )
 
     def own_word(self, word: str) -> str:
         return word if word and word in self._words else ""

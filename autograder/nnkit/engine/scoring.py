@@ -6,11 +6,9 @@ from dataclasses import replace
 
 import msgspec
 
-from nncheck.values.calls import quote
 from nnkit.engine import doubts
 from nnkit.engine.cases import BrokenCase, Test, explain
 from nnkit.engine.notebook_run import NotebookRun, Plan
-from nnkit.engine.program import Stall
 from nnkit.engine.trial import Trial
 from nnkit.model import limits
 from nnkit.model.assignment import Manifest, Question
@@ -51,15 +49,9 @@ class Scorer:
         return [graded[question.name] for question in questions]
 
     def notes(self) -> list[str]:
-        """What went wrong in the student's own cells, whether or not it cost anything."""
         faithful = self._runs.get(Plan(faithful=True))
         run = faithful if faithful and faithful.has_loaded else self._run(Plan())
-        skipped = {
-            met.cell: f"Cell {met.cell}, at `{met.opening}`: {met.how}, so it was skipped."
-            for _, met in run.departures
-            if isinstance(met, Stall)
-        }
-        return [*skipped.values(), *(quote(note, 500) for note in run.loaded.notes)]
+        return run.notes()
 
     def _guarded(self, question: Question, tests: list[Test], with_aids: bool) -> QuestionResult:
         # An untouched answer is 0 whatever aids it has, and aids cost a fresh child.
@@ -96,19 +88,7 @@ class Scorer:
             self._unsound.update(question.answers)
         result = self._result(question, tests, best)
         if not best.verdict.passed and (doubt := self._doubt(question, trials, aids)):
-            review = Review(doubt[0], f"{question.name} {doubt[1]}")
-            # The hint would blame the student for what may be the grader's own lack.
-            saw = result.message.replace(result.diagnosis, "").strip()
-            seen = f"{review.reason}.\nWhat the grader saw: {saw}"
-            return QuestionResult(
-                question.name,
-                None,
-                question.points,
-                seen,
-                code=result.code,
-                review=review,
-                related_code=result.related_code,
-            )
+            return doubts.withheld(result, *doubt)
         return result
 
     def _plans(
@@ -139,7 +119,7 @@ class Scorer:
     def _result(self, question: Question, tests: list[Test], trial: Trial) -> QuestionResult:
         run, verdict = trial.run, trial.verdict
         # A child that holds the reference's values could pass them off as its code.
-        found = (self._as_written if run.aids.values else run.loaded).found
+        found = (self._as_written if run.aids.has_values else run.loaded).found
         code = "\n".join(dict.fromkeys(found[name].code for name in question.answers))
         related = "\n".join(dict.fromkeys(found[name].related_code for name in question.answers))
         result = msgspec.structs.replace(

@@ -11,3 +11,7 @@ class Cell(msgspec.Struct, array_like=True, frozen=True):
     """Whether the student wrote it as code. Errors in other cells are not worth a note."""
     is_demonstration: bool = False
     """Whether the course tagged it `otter_ignore`. Only a faithful run runs these."""
+    is_ignored: bool = False
+    """Whether it has that tag in this notebook, for which stock Otter would skip it."""
+    checks: tuple[str, ...] = ()
+    """The questions that its metadata has Otter check after it."""

@@ -8,6 +8,21 @@ from nnkit.model.results import Result, Review, ReviewKind
 class KitError(Exception):
     """The command cannot go on. The message is one line for the instructor."""
 
+    @property
+    def lines(self) -> list[str]:
+        return [str(self)]
+
+
+class Problems(KitError):
+    """Several at once."""
+
+    @property
+    def lines(self) -> list[str]:
+        return list(dict.fromkeys(self.args[0]))
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
+
 
 class NeedsReview(Exception):
     """One submission cannot be given a grade that could be trusted. The others go on."""

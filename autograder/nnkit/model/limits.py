@@ -32,28 +32,39 @@ PATIENT_SECONDS = 20.0
 CALL_SECONDS = 1.0
 BATCH_SECONDS = 0.05
 """After this, a batch's other calls are made one by one, so that each has its whole time."""
-SUBMISSION_SECONDS = 100.0
+STOCK_PATIENT_SECONDS = 120.0
+"""For a statement or a call, in an assignment that is graded as stock Otter would."""
+PATIENCES_IN_ALL = 5
+MOST_MINUTES = 120
 STARVED_SECONDS = 900
-"""By the wall clock, for one step on a machine that is too busy to run it."""
+"""By the wall clock, beyond four times a step's limit, on a machine that is too busy to run it."""
 RESTARTS = 60
 CHECKS_TRIED = 3
+CHECKS_OF_ONE_QUESTION = 20
+"""If a stock notebook has more, the question is graded at its end."""
 
-MEMORY_BYTES = 400 * MB
+MEMORY_MB = 400
+STOCK_MEMORY_MB = 2048
 HEADROOM_BYTES = 32 * MB
 """What a top-level statement must leave for the answers."""
+COPIED_SUPPORT_BYTES = 8 * MB
 WRITTEN_FILE_BYTES = 16 * MB
 WRITTEN_BYTES = 96 * MB
-WRITTEN_FILES = 300
+WRITTEN_FILES = 400
 """Folders and side files count too."""
 OPEN_FILES = 32
 THREADS = 64
 PRINTED_CHARACTERS = 1 * MB
 """Output is thrown away. A cell that prints more than this is only mentioned in the feedback."""
 
-REPLY_BYTES = 4 * MB
+REPLY_BYTES = 16 * MB
 BATCH_BYTES = 256 * 1024
 """A batch's replies share one message, so a case with larger results calls one at a time."""
 MESSAGES_PER_STEP = 50_000
+USES_PER_CASE = 200_000
+BYTES_PER_CASE = 512 * MB
+HANDLES = 200_000
+NESTED_CALLS = 30
 TEXT_CHARACTERS = 1_000
 SHOWN_CODE_CHARACTERS = 6_000
 SHOWN_CELL_CHARACTERS = 50_000

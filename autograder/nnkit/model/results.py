@@ -81,6 +81,15 @@ class QuestionResult(msgspec.Struct, frozen=True):
         return self.score is not None and self.score >= self.max_score
 
 
+class Scale(msgspec.Struct, frozen=True):
+    """Otter's `points_possible` and `score_threshold`."""
+
+    questions: list[str]
+    """Those that it applies to. Written ones are added afterwards."""
+    out_of: float
+    threshold: float | None = None
+
+
 class Adjustment(msgspec.Struct, frozen=True, omit_defaults=True):
     reason: str
     before: float | None
@@ -115,18 +124,37 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     """The grader's."""
     student_ids: list[str] = []
     attempt: str = ""
+    scale: Scale | None = None
     copies: list["Result"] = []
     """Where it holds several worked copies, what each would get."""
 
     def with_questions(self, questions: list[QuestionResult]) -> "Result":
         """With the totals and the reviews that follow from them."""
         reviews = list(dict.fromkeys(each.review for each in questions if each.review))
+        total, maximum = totals(questions, self.scale)
         return msgspec.structs.replace(
             self,
             questions=questions,
             reviews=reviews,
-            total=None if reviews else earned(questions),
-            max_total=round(sum(each.max_score for each in questions), 4),
+            total=None if reviews else total,
+            max_total=maximum,
+        )
+
+    @property
+    def scaling(self) -> str:
+        """How the questions make the total, unless they simply add up."""
+        if not self.scale or any(each.score is None for each in self.questions):
+            return ""
+        own = [each for each in self.questions if each.name in self.scale.questions]
+        (raw, possible), (total, maximum) = totals(own, None), totals(own, self.scale)
+        rule = (
+            ""
+            if self.scale.threshold is None
+            else f" The pass mark is {100 * self.scale.threshold:g}%."
+        )
+        return (
+            f"The checked questions earn {points(raw)} of {points(possible)}, which counts as "
+            f"{points(total)} of {points(maximum)}.{rule}"
         )
 
     @property
@@ -142,6 +170,19 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
 def earned(questions: list[QuestionResult]) -> float:
     """On those that have a score."""
     return round(sum(each.score or 0.0 for each in questions), 4)
+
+
+def totals(questions: list[QuestionResult], scale: Scale | None) -> tuple[float, float]:
+    """What is earned, and out of how much."""
+    total, maximum = earned(questions), round(sum(each.max_score for each in questions), 4)
+    if not scale:
+        return total, maximum
+    raw, possible = totals([each for each in questions if each.name in scale.questions], None)
+    share = raw / possible
+    if scale.threshold is not None:
+        # Scores have been rounded, which must not fail someone who is just on the mark.
+        share = float(raw + 5e-5 * len(questions) >= scale.threshold * possible)
+    return round(total - raw + share * scale.out_of, 4), round(maximum - possible + scale.out_of, 4)
 
 
 def points(score: float | None) -> str:

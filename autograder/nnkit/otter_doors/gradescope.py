@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from nnkit.model.results import QuestionResult, Result, earned, points
+from nnkit.model.results import QuestionResult, Result, points, totals
 
 
 def results_json(result: Result, public: Result) -> dict[str, Any]:
@@ -28,8 +28,9 @@ def results_json(result: Result, public: Result) -> dict[str, Any]:
             *map(_question_test, result.questions),
         ],
     }
+    if result.total is None or result.scale:
+        document["score"] = totals(result.questions, result.scale)[0]
     if result.total is None:
-        document["score"] = earned(result.questions)
         document["tests"].append(_for_staff("this score leaves out what needs review", result))
     return document
 

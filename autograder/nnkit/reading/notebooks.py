@@ -42,6 +42,17 @@ class _StoredCell(msgspec.Struct):
     cell_type: str = ""
     source: msgspec.Raw = _NOTHING
     outputs: msgspec.Raw = _NOTHING
+    metadata: msgspec.Raw = _NOTHING
+
+
+class _ForOtter(msgspec.Struct):
+    ignore: bool = False
+    tests: tuple[str, ...] = ()
+
+
+class _CellMetadata(msgspec.Struct):
+    tags: tuple[str, ...] = ()
+    otter: _ForOtter = msgspec.field(default_factory=_ForOtter)
 
 
 # Saved outputs are skipped without being built, and so are cells past the limit: as fields of a
@@ -109,7 +120,7 @@ def _read_json(name: str, data: bytes) -> Notebook:
     try:
         return Notebook(
             name,
-            [Cell(number, _text(cell.source)) for number, cell in code],
+            [_code_cell(number, cell) for number, cell in code],
             [
                 Cell(number, _text(cell.source), own=False)
                 for number, cell in numbered
@@ -124,6 +135,17 @@ def _read_json(name: str, data: bytes) -> Notebook:
         )
     except (ValueError, TypeError, RecursionError) as error:
         raise Unreadable(f"{name} is damaged: a cell's source is not text") from error
+
+
+def _code_cell(number: int, stored: _StoredCell) -> Cell:
+    try:
+        metadata = msgspec.json.decode(stored.metadata, type=_CellMetadata)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        metadata = _CellMetadata()
+    is_ignored = metadata.otter.ignore or "otter_ignore" in metadata.tags
+    return Cell(
+        number, _text(stored.source), is_ignored=is_ignored, checks=metadata.otter.tests[:100]
+    )
 
 
 def _text(raw: msgspec.Raw) -> str:

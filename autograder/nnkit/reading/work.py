@@ -77,7 +77,7 @@ def find_work(files: list[SubmittedFile], manifest: Manifest) -> Work:
     def is_in(folders: set[str], name: str) -> bool:
         path = PurePosixPath(name)
         return ".ipynb" not in path.name.lower() and not folders.isdisjoint(
-            [*path.parts[:-1], path.stem]
+            [*path.parts, path.stem]
         )
 
     for file, data in unpack_all(
@@ -142,11 +142,14 @@ def _not_this_assignment(notebook: Notebook, manifest: Manifest) -> str | None:
     for other, answers in manifest.other_assignments.items():
         if share(answers) > max(own, 0.5):
             return f"looks like {other}, not {manifest.name}"
-    if notebook.assignment not in (None, manifest.name):
+    name = manifest.stock.assignment_name if manifest.stock else manifest.name
+    if name and notebook.assignment not in (None, name):
         return f"is for {printable(str(notebook.assignment), 40)}, not {manifest.name}"
     defines_any = not set(re.findall(r"(?m)^(?:def +|(?=\w+ *=[^=]))(\w+)", code)).isdisjoint(
         manifest.answers
     )
+    checked = set(re.findall(r"""\.check\(["']([\w.-]+)""", code)) if manifest.stock else set()
+    defines_any |= any(each.name in checked for each in manifest.questions)
     if defines_any or notebook.assignment or words.intersection(manifest.private_packages):
         return None
     return f"holds none of {manifest.name}'s answers"

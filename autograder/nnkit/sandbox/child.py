@@ -10,6 +10,7 @@ import psutil
 
 from nnkit.model import limits
 from nnkit.sandbox import wire
+from nnkit.sandbox.exchange import Exchange
 from nnkit.sandbox.scratch import Scratch
 
 _TICK = 0.02
@@ -26,7 +27,7 @@ class Stopped(BaseException):
 class Clock:
     """What one submission has used, over all of its children."""
 
-    def __init__(self, seconds: float = limits.SUBMISSION_SECONDS) -> None:
+    def __init__(self, seconds: float) -> None:
         self._allowed = self._left = seconds
 
     def charge(self, seconds: float) -> None:
@@ -53,14 +54,16 @@ class Child:
         scratch: Scratch,
         clock: Clock,
         end: Callable[[], None],
+        exchange: Exchange,
     ) -> None:
-        self.channel = channel
+        self.channel, self.exchange = channel, exchange
+        self.received_bytes = 0
         channel.setblocking(False)
         self._pid, self._scratch, self._clock, self._end = pid, scratch, clock, end
         self._poll = select.poll()
         self._poll.register(channel, select.POLLIN)
         self._incoming = bytearray()
-        self._outgoing = b""
+        self._outgoing = bytearray()
         self._inspected_at = time.monotonic()
         self._processor_seconds = 0.0
         self.begin_step(limits.PATIENT_SECONDS)
@@ -73,12 +76,12 @@ class Child:
         self._limit, self._spent, self._began = seconds, 0.0, time.monotonic()
 
     def send(self, message: wire.Message) -> None:
-        self._outgoing += wire.frame(message)
+        self._outgoing += wire.frame(message, self.exchange.encoder)
 
     def receive(self) -> wire.Reply:
         try:
-            while (reply := wire.take_reply(self._incoming)) is None:
-                self._exchange()
+            while (reply := wire.take_reply(self._incoming, self.exchange.decoder)) is None:
+                self._transfer()
         except wire.Garbled:
             raise self.stop(f"gave over {limits.REPLY_BYTES // limits.MB} MB, or garbage") from None
         if isinstance(reply, wire.OutOfMemory):
@@ -89,21 +92,22 @@ class Child:
         self._end()
         return Stopped(how, timed_out=timed_out)
 
-    def _exchange(self) -> None:
+    def _transfer(self) -> None:
         try:
             if self._outgoing:
                 with contextlib.suppress(BlockingIOError):
-                    self._outgoing = self._outgoing[self.channel.send(self._outgoing) :]
+                    del self._outgoing[: self.channel.send(self._outgoing)]
             events = select.POLLIN | (select.POLLOUT if self._outgoing else 0)
             self._poll.modify(self.channel, events)
             ready = self._poll.poll(_TICK * 1000)
             if not ready or time.monotonic() - self._inspected_at > _TICK:
                 self._inspect(silent=not ready)
             if ready and ready[0][1] != select.POLLOUT:
-                data = self.channel.recv(2**16)
+                data = self.channel.recv(2**18)
                 if not data:
                     raise ConnectionResetError
                 self._incoming += data
+                self.received_bytes += len(data)
         except (ConnectionError, psutil.NoSuchProcess):
             raise self.stop("ended the Python interpreter") from None
 
@@ -119,7 +123,7 @@ class Child:
         self._spent += min(used, self._inspected_at - self._began)
         try:
             self._clock.charge(used)
-            if self._inspected_at - self._began > limits.STARVED_SECONDS:
+            if self._inspected_at - self._began > limits.STARVED_SECONDS + 4 * self._limit:
                 raise Abandoned("the machine was too busy to run it")
         except Abandoned:
             self._end()

@@ -10,16 +10,19 @@ from nnkit.model import limits
 
 
 class Scratch:
-    def __init__(self, path: Path, support: list[Path]) -> None:
+    def __init__(self, path: Path, support: list[Path], *, copies: bool = False) -> None:
+        """With `copies`, the smaller support files can be written to. The rest are links."""
         self._path = path
-        self._links = {each.name: str(each) for each in support}
+        self._copies = _small_files(support) if copies else {}
+        copied = {name.partition("/")[0] for name in self._copies}
+        self._links = {each.name: str(each) for each in support if each.name not in copied}
         path.mkdir(parents=True)
         self.reset()
 
     def add(self, files: dict[str, bytes]) -> None:
         """None displaces a file of the assignment's. One that cannot be placed is left out, and
         is found missing if it is needed."""
-        for name, data in files.items():
+        for name, data in [*self._copies.items(), *files.items()]:
             parts = PurePosixPath(name).parts
             with contextlib.suppress(OSError, ValueError):
                 if {"/", ".."}.isdisjoint(parts) and not (self._path / name).exists():
@@ -66,6 +69,18 @@ class Scratch:
                 return True
             folders += [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]
         return False
+
+
+def _small_files(support: list[Path]) -> dict[str, bytes]:
+    groups = [[each for each in [top, *top.rglob("*")] if each.is_file()] for top in support]
+    sizes = [sum(each.stat().st_size for each in group) for group in groups]
+    found: dict[str, bytes] = {}
+    total = 0
+    for size, top, group in sorted(zip(sizes, support, groups, strict=True)):
+        total += size
+        if total <= limits.COPIED_SUPPORT_BYTES and len(found) + len(group) <= limits.SIDE_FILES:
+            found |= {f.relative_to(top.parent).as_posix(): f.read_bytes() for f in group}
+    return found
 
 
 def _open_folder(parent: Path, name: str) -> Path:

@@ -5,16 +5,19 @@ import socket
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
 from nncheck.guide import GUIDE_FILE, Guide
+from nnkit.model import limits
 from nnkit.model.assignment import Bundle
 from nnkit.model.errors import KitError
 from nnkit.model.protection import WallChoice
 from nnkit.sandbox import wire
 from nnkit.sandbox.child import Child, Clock
+from nnkit.sandbox.exchange import Exchange
 from nnkit.sandbox.scratch import Scratch
 
 _REFUSAL = (
@@ -30,6 +33,7 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
     "MALLOC_ARENA_MAX": "1",
     "MPLBACKEND": "agg",
     "PYTHONHASHSEED": "0",
@@ -47,24 +51,33 @@ class Server:
         wall: WallChoice,
         *,
         faithful: bool = False,
+        preloaded: Iterable[str] = (),
     ) -> None:
         """Returns at once: the server warms up while the caller gets on with other things."""
         self._folder = tempfile.TemporaryDirectory(prefix="nnkit-")
         home = Path(self._folder.name, "home")
-        support = bundle.manifest.support_files
+        manifest, support = bundle.manifest, bundle.manifest.support_files
         public_paths = [bundle.files / name for name in support]
-        self._scratch = Scratch(home / "scratch", public_paths)
+        # Under Otter a notebook can write over its support files, and beside those in a folder.
+        self._scratch = Scratch(home / "scratch", public_paths, copies=bool(manifest.stock))
         self._control, theirs = socket.socketpair()
         self._protection: str | None = None
         self._child: Child | None = None
         settings = wire.ServerSettings(
             str(home),
-            [name for name in guide.importable if name not in support],
-            bundle.manifest.support_modules,
+            [
+                *(name for name in guide.importable if {name, f"{name}.py"}.isdisjoint(support)),
+                *preloaded,
+            ],
+            manifest.support_modules,
             list(map(str, public_paths)),
             str(bundle.files / "nncheck" / GUIDE_FILE),
             wall,
             faithful,
+            manifest.memory_mb * limits.MB,
+            manifest.submission_seconds,
+            bool(manifest.stock),
+            manifest.private_packages,
         )
         settings_file = Path(self._folder.name, "settings.json")
         settings_file.write_bytes(msgspec.json.encode(settings))
@@ -95,7 +108,7 @@ class Server:
                 raise KitError(_REFUSAL)
         return self._protection
 
-    def spawn(self, clock: Clock, side_files: dict[str, bytes]) -> Child:
+    def spawn(self, clock: Clock, side_files: dict[str, bytes], exchange: Exchange) -> Child:
         """A fresh child whose scratch folder holds only `side_files`. The previous one ends first."""
         assert self.protection
         self.end_child()
@@ -103,7 +116,7 @@ class Server:
         ours, theirs = socket.socketpair()
         with theirs:
             pid = self._ask([theirs.fileno()])
-        self._child = Child(ours, pid, self._scratch, clock, self.end_child)
+        self._child = Child(ours, pid, self._scratch, clock, self.end_child, exchange)
         return self._child
 
     def end_child(self) -> None:

@@ -8,6 +8,7 @@ import msgspec
 from nncheck.running.statements import Position
 from nncheck.values.calls import CallResult, Raised
 from nncheck.values.departures import Departure
+from nncheck.values.kept import Kept, Named
 from nnkit.model import limits
 from nnkit.model.cell import Cell
 from nnkit.model.protection import WallChoice
@@ -15,6 +16,15 @@ from nnkit.model.protection import WallChoice
 HEADER = struct.Struct("!I")
 Text = Annotated[str, msgspec.Meta(max_length=limits.TEXT_CHARACTERS)]
 Code = Annotated[str, msgspec.Meta(max_length=limits.SHOWN_CODE_CHARACTERS)]
+_ARITHMETIC = "add and floordiv lshift matmul mod mul or pow rshift sub truediv xor"
+ABILITIES = {f"__{side}{name}__" for side in ("", "r", "i") for name in _ARITHMETIC.split()} | {
+    f"__{name}__"
+    for name in "abs bool call complex contains delitem enter exit float getitem index int invert "
+    "iter len neg next pos reversed round setitem".split()
+}
+"""The special methods that a handle can have."""
+MINE, YOURS, NAMED = 1, 2, 3
+"""Something kept is the sender's, or the receiver's own, or for the receiver to import."""
 
 
 class Garbled(Exception):
@@ -28,20 +38,22 @@ class Message(msgspec.Struct, tag=True, array_like=True, frozen=True):
 class Load(Message, frozen=True):
     cells: list[Cell]
     answers: list[str]
-    aid_functions: list[str]
-    aid_values: dict[str, Any]
+    aids: dict[str, Any]
     skip: list[Position]
     slow: list[Position]
     """Skipped too, unless they can reach an answer."""
     until: Position | None
+    as_otter: bool = False
+    """Whether to wait at each check, and to mend nothing."""
 
 
 class Get(Message, frozen=True):
     name: str
+    with_value: bool = True
 
 
 class AskHint(Message, frozen=True):
-    name: str
+    subject: str
     arguments: Any
 
 
@@ -51,8 +63,6 @@ class Trace(Message, frozen=True):
 
 
 class Call(Message, frozen=True):
-    """From the grader to an answer, or from the notebook to an aid."""
-
     name: str
     arguments: Any
     count_lines: bool = False
@@ -60,6 +70,34 @@ class Call(Message, frozen=True):
 
 class Returned(Message, frozen=True):
     result: CallResult
+
+
+class Use(Message, frozen=True):
+    """An operation on something that the other side has lent."""
+
+    operation: Text
+    arguments: Any
+
+
+class Used(Message, frozen=True):
+    result: CallResult
+    printed: str = ""
+    error: Any = None
+    """The exception itself, kept."""
+    original: Any = None
+    """The result itself, kept, if the test might change its copy."""
+    same_as: int = -1
+    """Which argument the result is, if it is one."""
+
+
+class Check(Message, frozen=True):
+    """The notebook has called `grader.check`, and waits for a Resume."""
+
+    question: Text
+
+
+class Resume(Message, frozen=True):
+    pass
 
 
 class Batch(Message, frozen=True):
@@ -76,7 +114,6 @@ class Running(Message, frozen=True):
 
     position: Position | None
     """None after the last one."""
-    cell: int = 0
     opening: Text = ""
 
 
@@ -121,31 +158,75 @@ class OutOfMemory(Message, frozen=True):
     pass
 
 
-Request = Load | Trace | Get | AskHint | Call | Batch | Returned
+Request = Load | Trace | Get | AskHint | Call | Batch | Returned | Use | Resume
 Reply = (
     Running
     | Departed
+    | Check
     | Traced
     | Loaded
     | Found
     | Hinted
     | Returned
     | BatchReturned
-    | Call
+    | Use
+    | Used
     | OutOfMemory
 )
 
-REQUESTS = msgspec.msgpack.Decoder(Request)
-_REPLIES = msgspec.msgpack.Decoder(Reply)
-_ENCODER = msgspec.msgpack.Encoder()
+
+class Kind(msgspec.Struct, array_like=True, frozen=True):
+    """One of the child's classes. After the first time, it goes by its number."""
+
+    number: int
+    module: Text
+    name: Text
+    abilities: list[str]
+    bases: list["Kind | int"]
 
 
-def frame(message: Message) -> bytes:
-    body = _ENCODER.encode(message)
+class Lent(msgspec.Struct, array_like=True, frozen=True):
+    number: int
+    kind: Kind | int
+    """Its class, or itself if it is one."""
+
+
+class Loans:
+    """What one side has lent, by number."""
+
+    def __init__(self) -> None:
+        self.things: list[Any] = []
+        self._numbers: dict[int, int] = {}
+
+    def lend(self, thing: Any) -> int:
+        if id(thing) not in self._numbers:
+            self._numbers[id(thing)] = len(self.things)
+            self.things.append(thing)
+        return self._numbers[id(thing)]
+
+
+def ext(code: int, payload: object) -> msgspec.msgpack.Ext:
+    return msgspec.msgpack.Ext(code, msgspec.msgpack.encode(payload))
+
+
+def _by_name(kept: Kept) -> msgspec.msgpack.Ext:
+    return ext(NAMED, kept.name)
+
+
+STORING = msgspec.msgpack.Encoder(enc_hook=_by_name)
+"""For the course's own files, where all that is kept has a name."""
+
+
+def stored(code: int, payload: memoryview) -> Named:
+    return Named(msgspec.msgpack.decode(payload))
+
+
+def frame(message: Message, encoder: msgspec.msgpack.Encoder = STORING) -> bytes:
+    body = encoder.encode(message)
     return HEADER.pack(len(body)) + body
 
 
-def take_reply(buffer: bytearray) -> Reply | None:
+def take_reply(buffer: bytearray, decoder: msgspec.msgpack.Decoder[Reply]) -> Reply | None:
     """Remove the first message from `buffer`, once all of it has arrived."""
     if len(buffer) < HEADER.size:
         return None
@@ -158,10 +239,9 @@ def take_reply(buffer: bytearray) -> Reply | None:
     body = buffer[HEADER.size : end]
     del buffer[:end]
     try:
-        reply: Reply = _REPLIES.decode(body)
-    except (msgspec.MsgspecError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        return decoder.decode(body)
+    except Exception as error:  # Mirroring a forged class can fail in many ways.
         raise Garbled from error
-    return reply
 
 
 class ServerSettings(msgspec.Struct, frozen=True):
@@ -174,6 +254,11 @@ class ServerSettings(msgspec.Struct, frozen=True):
     """Where the public guide is."""
     wall: WallChoice
     faithful: bool
+    memory_bytes: int
+    submission_seconds: float
+    has_every_package: bool
+    """Whether a notebook may import whatever is installed, and not only `importable`."""
+    private_packages: list[str]
 
 
 class ServerReady(msgspec.Struct, frozen=True):

@@ -13,7 +13,7 @@ import numpy as np
 from nncheck.guide import AnswerGuide
 from nncheck.hints.repair import definition_of
 from nncheck.values.calls import quote
-from nncheck.values.plain import unpack
+from nncheck.values.invocation import invocation_of
 
 _LOOPS = (ast.For, ast.While, ast.comprehension)
 
@@ -61,9 +61,11 @@ def _only_the_last_turn(tree: ast.FunctionDef) -> Iterator[str]:
 
 
 def _fixed_positions(tree: ast.FunctionDef, guide: AnswerGuide) -> Iterator[str]:
-    for position, parameter in enumerate(tree.args.args):
+    for position, parameter in enumerate(each for each in tree.args.args if each.arg != "self"):
         given = [
-            each for probe in guide.probes for each in unpack(probe)[0][position : position + 1]
+            each
+            for probe in guide.probes
+            for each in invocation_of(probe).positional[position : position + 1]
         ]
         uses = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id == parameter.arg]
         picked = [
@@ -79,7 +81,9 @@ def _fixed_positions(tree: ast.FunctionDef, guide: AnswerGuide) -> Iterator[str]
             yield f"It reads only {listed}, but `{parameter.arg}` can be of any length."
 
 
-def where_the_shape_comes_from(function: Any, arguments: Any, shape: tuple[int, ...]) -> str:
+def where_the_shape_comes_from(
+    answer: Any, function: Any, arguments: Any, shape: tuple[int, ...]
+) -> str:
     """The line that first gives one of its own variables this shape."""
     if not isinstance(function, FunctionType):
         return ""
@@ -97,12 +101,11 @@ def where_the_shape_comes_from(function: Any, arguments: Any, shape: tuple[int, 
         lines.append(frame.f_lineno)
         return trace
 
-    positional, keywords = unpack(arguments)
     earlier = sys.gettrace()
     sys.settrace(trace)
     try:
         with contextlib.suppress(Exception):
-            function(*positional, **keywords)
+            invocation_of(arguments).on(answer)
     finally:
         sys.settrace(earlier)
     for name, number in found[:1]:

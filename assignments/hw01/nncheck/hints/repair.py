@@ -22,7 +22,8 @@ from nncheck.guide import AnswerGuide
 from nncheck.hints.edits import calling, flow, formulas, positions
 from nncheck.hints.edits.scope import scope_of
 from nncheck.values.calls import quote
-from nncheck.values.inspection import names_used
+from nncheck.values.inspection import functions_of, names_used
+from nncheck.values.invocation import invocation_of
 from nncheck.values.plain import pack, unpack
 from nncheck.values.time_limit import OutOfTime, within
 
@@ -88,6 +89,7 @@ class Repair:
 
 
 def find_repair(
+    answer: Any,
     function: Any,
     guide: AnswerGuide,
     earlier: list[str],
@@ -101,7 +103,7 @@ def find_repair(
     To look `briefly` is to try only single edits, of kinds that outputs alone do not tell apart.
     """
     try:
-        search = _Search(function, guide, earlier, briefly)
+        search = _Search(answer, function, guide, earlier, briefly)
     except (SyntaxError, IndexError, AttributeError):
         return None
     with np.errstate(all="ignore"), warnings.catch_warnings():
@@ -111,10 +113,18 @@ def find_repair(
 
 class _Search:
     def __init__(
-        self, function: FunctionType, guide: AnswerGuide, earlier: list[str], briefly: bool
+        self,
+        answer: Any,
+        function: FunctionType,
+        guide: AnswerGuide,
+        earlier: list[str],
+        briefly: bool,
     ) -> None:
-        self._globals, self._name, self._guide = function.__globals__, function.__name__, guide
-        self._used = names_used(function)
+        self._globals, self._name, self._guide = function.__globals__, answer.__name__, guide
+        self._used = names_used(answer)
+        # Of a class, the method that failed is edited first. What it finds stored may be at fault.
+        self._class: Any = answer if answer is not function else None
+        self._methods = functions_of(self._class)
         helpers = [
             each
             for name in sorted(self._used - {*earlier, *guide.builds_on})
@@ -123,7 +133,8 @@ class _Search:
             and each.__name__ == name
         ]
         self._definitions = {
-            each: definition_of(each) for each in dict.fromkeys([function, *helpers])
+            each: definition_of(each)
+            for each in dict.fromkeys([function, *self._methods, *helpers])
         }
         # Taken once, since what a first edit removes has not been left out by the student.
         self._scopes = {each: scope_of(tree, earlier) for each, tree in self._definitions.items()}
@@ -201,15 +212,16 @@ class _Search:
         namespace: dict[str, Any] = self._globals | data | {"__np__": np}
 
         def attempt() -> None:
+            members: dict[str, Any] = {}
             for function, definition in self._definitions.items():
-                module = ast.Module([definition], [])
-                exec(compile(module, function.__code__.co_filename, "exec"), namespace)
+                code = compile(ast.Module([definition], []), function.__code__.co_filename, "exec")
+                exec(code, namespace, members if function in self._methods else namespace)
+            if self._class:
+                namespace[self._name] = type(self._name, (self._class,), members)
             for tried, n in enumerate(self._order, 1):
                 with contextlib.suppress(Exception):
-                    positional, keywords = unpack(self._guide.probes[n])
-                    outputs[n] = as_numbers(
-                        unpack(pack(namespace[self._name](*positional, **keywords)))
-                    )
+                    value = invocation_of(self._guide.probes[n]).on(namespace[self._name])
+                    outputs[n] = as_numbers(unpack(pack(value)))
                 is_hopeless = tried == 3 and all(each is None for each in outputs)
                 if is_hopeless or (must_pass and not same(outputs[n], self._right[n])):
                     return

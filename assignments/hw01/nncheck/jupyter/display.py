@@ -72,6 +72,8 @@ def _render(test_file: Any) -> str:
         remaining = (
             ""
             if not worth
+            else "It is well formed. Whether it is the right choice is known only when it is graded."
+            if worth.is_choice
             else (
                 f"{worth.hidden_points:g} of its {worth.points:g} points rest on hidden cases, "
                 "which try the same rules on other inputs."

@@ -8,7 +8,7 @@ import string
 import sys
 import traceback
 from collections.abc import Iterator
-from types import FrameType
+from types import FrameType, MethodType
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ import numpy as np
 from nncheck.compare import WHERE_NONE_COMES_FROM
 from nncheck.guide import AnswerGuide
 from nncheck.values.inspection import is_stub
-from nncheck.values.plain import unpack
+from nncheck.values.invocation import invocation_of
 
 _TOO_FEW = "`{}` is given fewer arguments than it needs. Look up what it does, and what it takes."
 # What the error must say, what its line must hold, and what the two then mean.
@@ -134,9 +134,9 @@ _MEANINGS = [
 
 def wrong_signature(function: Any, guide: AnswerGuide, arguments: Any) -> str | None:
     """If the call cannot even begin."""
-    positional, keywords = unpack(arguments)
+    positional, keywords, method, *_ = invocation_of(arguments)
     try:
-        signature = inspect.signature(function)
+        signature = inspect.signature(MethodType(function, object) if method else function)
     except (TypeError, ValueError):
         return None
     try:
@@ -148,17 +148,15 @@ def wrong_signature(function: Any, guide: AnswerGuide, arguments: Any) -> str | 
                 f"This call leaves `{omitted[0]}` out, so the `def` line must give it a default, "
                 "as the handout's did."
             )
-        return (
-            f"The `def` line must keep the handout's parameters: ({', '.join(guide.parameters)})."
-        )
+        kept = ", ".join(["self"] * bool(method) + guide.parameters)
+        return f"The `def` line must keep the handout's parameters: ({kept})."
     return None
 
 
-def explain_error(function: Any, arguments: Any, others: list[str]) -> tuple[str, str]:
+def explain_error(answer: Any, arguments: Any, others: list[str]) -> tuple[str, str]:
     """The cause where it is plain, and the values on the line. `others` are known to be right."""
-    positional, keywords = unpack(arguments)
     try:
-        function(*positional, **keywords)
+        invocation_of(arguments).on(answer)
     except Exception as error:
         own, is_elsewhere = [], False
         for frame, number in traceback.walk_tb(error.__traceback__):
@@ -181,12 +179,17 @@ def explain_error(function: Any, arguments: Any, others: list[str]) -> tuple[str
 
 
 def _values_on(line: str, frame: FrameType) -> dict[str, Any]:
-    known = frame.f_globals | frame.f_locals
+    known = frame.f_globals | frame.f_locals | _attributes(frame)
     return {
         name: known[name]
-        for name in re.findall(r"(?<![\w.])[A-Za-z_]\w*", line.partition("#")[0])
+        for name in re.findall(r"(?<![\w.])(?:self\.)?[A-Za-z_]\w*", line.partition("#")[0])
         if name in known
     }
+
+
+def _attributes(frame: FrameType) -> dict[str, Any]:
+    stored = getattr(frame.f_locals.get("self"), "__dict__", {})
+    return {f"self.{name}": value for name, value in stored.items()}
 
 
 def _describe(value: Any) -> str:
@@ -213,8 +216,15 @@ def _causes(error: Exception, line: str, frame: FrameType, others: list[str]) ->
         if quoted[0] in frame.f_builtins or callable(frame.f_globals.get(quoted[0])):
             yield f"The function has a variable called `{quoted[0]}`, which hides the function of that name."
         yield f"`{quoted[0]}` is used here before the function has given it a starting value."
+    if isinstance(error, AttributeError) and error.obj is frame.f_locals.get("self", ...):
+        stored = ", ".join(f"`{name}`" for name in _attributes(frame))
+        yield f"Nothing has stored `self.{error.name}` yet." + f" So far it has {stored}." * bool(
+            stored
+        )
     if isinstance(error, NameError) and quoted:
         name, known = quoted[0], [*frame.f_locals, *frame.f_globals]
+        if f"self.{name}" in _attributes(frame):
+            yield f"What the object has stored is reached through `self`, as in `self.{name}`."
         if name in sys.stdlib_module_names or name in ("np", "numpy"):
             yield f"Nothing has been imported under the name `{name}`."
         if hasattr(np, name) and name not in string.ascii_letters.replace("e", ""):

@@ -31,8 +31,14 @@ class Driver:
         answers: Iterable[str],
         pinned: dict[str, Any] | None = None,
         on_departure: Callable[[Departure], None] = lambda departure: None,
+        *,
+        mends: bool = True,
     ) -> None:
-        """The `pinned` names keep their values whatever the notebook assigns to them."""
+        """The `pinned` names keep their values whatever the notebook assigns to them.
+
+        If it `mends`, no leftover stub is the last word on an answer.
+        """
+        self._mends = mends
         self.namespace, self.statements = kernel.namespace, statements
         self.sources: dict[str, Statement] = {}
         """The statement that last gave, or tried to give, each answer its value."""
@@ -178,5 +184,5 @@ class Driver:
     def _restore(self) -> bool:
         """Undo a leftover stub, or `f = f(0)`, that has replaced a real answer."""
         lost = {n: value for n, value in self._kept.items() if self.namespace.get(n) is not value}
-        self.namespace.update(lost)
+        self.namespace.update(lost if self._mends else {})
         return bool(lost)

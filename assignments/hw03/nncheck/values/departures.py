@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["imitation", "package", "file", "refused", "input", "syntax", "history"]
+Kind = Literal["imitation", "package", "file", "refused", "input", "syntax", "history", "crossing"]
 # What Python 3.11 to 3.14 added.
 _NEWER_SYNTAX = re.compile(
-    r"""\b(r?[ft]|[ft]r)["']|\b(def|class) +\w+\[|^type +\w|except *\*|except [\w.]+ *,|\[.*\*\w""",
+    r"""\b(r?[ft]|[ft]r)["']|\b(def|class) +\w+\[|^type +\w|except *\*|except [\w.]+ *,|[\[,] *\*\w.*\]""",
     re.IGNORECASE,
 )
 
@@ -56,5 +56,6 @@ def obstacle_of(departure: Departure) -> str | None:
         "refused": f"does something that the sandbox refuses{subject and f', with {subject}'}",
         "input": "needs someone to answer `input()`",
         "history": "uses `_` or `Out`, which depend on the order in which its cells were run",
+        "crossing": f"has a test that {departure.subject}, which the sandbox cannot allow for",
         "syntax": "may use syntax that is newer than the grader's Python",
     }[departure.kind]

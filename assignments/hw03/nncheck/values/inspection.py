@@ -11,22 +11,25 @@ from typing import Any
 
 import numpy as np
 
-from nncheck.values.calls import pack_or_name
-
-_IDLE = {"RESUME", "NOP", "POP_TOP", "RETURN_VALUE", "STORE_FAST"}
-_CONSTANTS = {"LOAD_CONST", "RETURN_CONST"}
+from nncheck.values.invocation import does_nothing
+from nncheck.values.plain import pack_or_keep
 
 
 def is_stub(value: Any) -> bool:
     """Whether this is still the handout's blank: `...`, None, or a function that does nothing."""
-    if isinstance(value, FunctionType):
-        return not value.__code__.co_names and all(
-            step.opname in _IDLE or (step.opname in _CONSTANTS and step.argval in (None, ...))
-            for step in dis.get_instructions(value)
-        )
-    if isinstance(value, (list, tuple)):
+    if type(value) in (list, tuple):
         return any(item is ... for item in value)
-    return value is None or value is ...
+    return value is None or value is ... or does_nothing(value)
+
+
+def functions_of(value: Any) -> list[FunctionType]:
+    """A function, or the methods of one of the notebook's classes."""
+    if type(value) is FunctionType:
+        return [value]
+    classes = value.__mro__ if isinstance(value, type) else ()
+    own = [vars(each) for each in reversed(classes) if each.__module__ == "__main__"]
+    methods = {name: each for members in own for name, each in members.items()}
+    return [each for each in methods.values() if type(each) is FunctionType]
 
 
 def code_objects(code: CodeType) -> Iterator[CodeType]:
@@ -37,18 +40,21 @@ def code_objects(code: CodeType) -> Iterator[CodeType]:
             yield from code_objects(constant)
 
 
-def names_used(function: FunctionType) -> set[str]:
-    """The notebook's names that it uses, itself or through the notebook's other functions."""
-    namespace, pending = function.__globals__, [function]
+def names_used(answer: Any) -> set[str]:
+    """The notebook's names that a function or a class uses, itself or through the notebook's others."""
+    pending = functions_of(answer)
+    namespace = pending[0].__globals__ if pending else {}
     found: set[str] = set()
     for each in pending:
         for name in {n for code in code_objects(each.__code__) for n in code.co_names} - found:
             if name in namespace:
                 found.add(name)
-                value = namespace[name]
-                if isinstance(value, FunctionType) and value.__globals__ is namespace:
-                    pending.append(value)
+                pending += _own_functions(namespace[name], namespace)
     return found
+
+
+def _own_functions(value: Any, namespace: dict[str, Any]) -> list[FunctionType]:
+    return [each for each in functions_of(value) if each.__globals__ is namespace]
 
 
 def lookalike(name: str, namespace: dict[str, Any], taken: list[str], is_function: bool) -> str:
@@ -64,12 +70,12 @@ def lookalike(name: str, namespace: dict[str, Any], taken: list[str], is_functio
 def digest(names: list[str], namespace: dict[str, Any]) -> str:
     """Of these answers, and of the notebook's functions and data that they use."""
     found: dict[str, object] = {}
-    functions = [each for each in map(namespace.get, names) if isinstance(each, FunctionType)]
-    used = (names_used(each) for each in functions if each.__globals__ is namespace)
+    used = (
+        names_used(each) for each in map(namespace.get, names) if _own_functions(each, namespace)
+    )
     for name in set(names).union(*used):
-        value = namespace.get(name)
-        is_own = isinstance(value, FunctionType) and value.__globals__ is namespace
-        found[name] = _source(value) if is_own and value else pack_or_name(value)
+        own = _own_functions(value := namespace.get(name), namespace)
+        found[name] = [line for each in own for line in _source(each)] or pack_or_keep(value)
     return hashlib.sha256(repr(sorted(found.items())).encode()).hexdigest()[:16]
 
 
@@ -94,7 +100,9 @@ def remarks(function: Any) -> list[str]:
                 notebook_data.append(step.argval)
         elif "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
             read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
-    unused = [f"`{name}`" for name in code.co_varnames[: code.co_argcount] if name not in read]
+    unused = [
+        f"`{name}`" for name in code.co_varnames[: code.co_argcount] if name not in {*read, "self"}
+    ]
     found = [f"It never uses {' or '.join(unused)}."] if unused else []
     found += [
         f"It reads `{name}` from the notebook, which stays the same whatever the arguments are."

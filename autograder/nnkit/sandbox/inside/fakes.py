@@ -22,6 +22,7 @@ REAL_IN_A_FAITHFUL_RUN = ["IPython", "ipywidgets", "matplotlib", "mpl_toolkits"]
 # The checks and the course's figures only look at answers, so faking them changes nothing.
 _ONLOOKERS = {"otter", "nncheck"}
 listeners: list[Callable[[Departure], None]] = []
+check_listeners: list[Callable[[str], None]] = []
 
 
 def depart(departure: Departure) -> None:
@@ -58,6 +59,16 @@ class Absorber:
     __call__ = __getitem__ = __setitem__ = __enter__ = _absorb
 
 
+class _Notebook(Absorber):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(None)
+
+    def check(self, question: object = "", *args: Any, **kwargs: Any) -> Absorber:
+        for listener in check_listeners:
+            listener(str(question))
+        return self
+
+
 class _AbsorbingImports(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, packages: list[str]) -> None:
         self._packages = set(packages)
@@ -72,6 +83,8 @@ class _AbsorbingImports(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         kind: Kind = "imitation" if package in REAL_IN_A_FAITHFUL_RUN else "package"
         absorber = Absorber(None if package in _ONLOOKERS else Departure(kind, package))
         vars(module).update(__getattr__=absorber.__getattr__)
+        if package == "otter":
+            vars(module).update(Notebook=_Notebook)
 
 
 class Sink(io.TextIOBase):
@@ -114,17 +127,18 @@ def _report_files_left_at_home() -> None:
     """A notebook may look for a file, and carry on without an error when it is not there."""
     real_stat, real_open = os.stat, open
 
+    def is_the_notebooks() -> bool:
+        """Libraries ask about all sorts of files that need not exist."""
+        frames = traceback.walk_stack(sys._getframe(2))
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in frames)
+        helpers = {"genericpath", "glob", "os", "pathlib"}
+        return next((m for m in modules if m.partition(".")[0] not in helpers), "") == "__main__"
+
     def stat(path: Any, **options: Any) -> os.stat_result:
         try:
             return real_stat(path, **options)
         except FileNotFoundError:
-            frames = traceback.walk_stack(sys._getframe(1))
-            modules = (frame.f_globals.get("__name__", "") for frame, _ in frames)
-            # Libraries ask about all sorts of files that need not exist.
-            if (
-                next((m for m in modules if not m.startswith(("genericpath", "pathlib"))), "")
-                == "__main__"
-            ):
+            if is_the_notebooks():
                 depart(Departure("file", str(path)))
             raise
 
@@ -132,11 +146,13 @@ def _report_files_left_at_home() -> None:
         try:
             return real_open(file, *args, **options)
         except FileNotFoundError:
-            depart(Departure("file", str(file)))
+            if is_the_notebooks() or not os.path.isabs(file):
+                depart(Departure("file", str(file)))
             raise
 
     def listing(real: Callable[..., Any], path: Any = ".") -> Any:
-        depart(Departure("file"))
+        if is_the_notebooks() or not os.path.isabs(str(path)):
+            depart(Departure("file"))
         return real(path)
 
     vars(builtins).update(open=open_file)

@@ -34,7 +34,13 @@ _NATIVE_MODULES = [
 ]
 # These are common in notebooks, and slow enough to be worth importing once.
 _WARM_MODULES = ["numpy.linalg", "numpy.random", "numpy.typing", "collections", "math", "typing"]
-_NOT_STANDARD = {"site-packages", "dist-packages", "test", "idlelib", "ensurepip", "turtledemo"}
+# Libraries that a notebook imports for itself read these.
+_KEPT_VARIABLES = {
+    "JOBLIB_MULTIPROCESSING",
+    "MPLBACKEND",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+}
 _out_of_sight: list[object] = []
 
 
@@ -44,7 +50,7 @@ def main(standard_path: list[str]) -> NoReturn:
     before = _top_level_packages()
     _import_packages(settings.importable)
 
-    from nnkit.sandbox.inside import fakes, walls, warm_up
+    from nnkit.sandbox.inside import fakes, readable, walls, warm_up
     from nnkit.sandbox.inside.responder import Responder
 
     shell = warm_up.shell(str(Path(settings.home, "ipython"))) if settings.faithful else None
@@ -52,21 +58,25 @@ def main(standard_path: list[str]) -> NoReturn:
     packages = (_top_level_packages() - before) | set(settings.importable)
     guide = read_guide(Path(settings.guide))
     warm_up.responder(guide)
+    warm_up.libraries()
     mapped = walls.address_space()
     null = os.open(os.devnull, os.O_RDWR)
     home = Path(settings.home)
-    readable = [*_readable(packages), *map(Path, settings.public_paths)]
-    wall = None if settings.wall == "off" else walls.raise_wall(home, readable)
+    paths = [*readable.standard_and(packages), *map(Path, settings.public_paths)]
+    sites = readable.site_folders() if settings.has_every_package else []
+    paths += readable.all_installed(settings.private_packages) if sites else []
+    wall = None if settings.wall == "off" else walls.raise_wall(home, paths, sites)
     if wall is None and settings.wall == "required":
         control.sendall(msgspec.json.encode(wire.ServerReady(None)))
         os._exit(0)
     wall = wall or walls.Wall(NO_WALL, str(home / "scratch"))
 
     os.chdir(wall.scratch)
-    os.environ.clear()
+    for name in [*os.environ.keys() - _KEPT_VARIABLES]:
+        del os.environ[name]
     os.environ.update(HOME=wall.scratch, TMPDIR=wall.scratch)
     sys.dont_write_bytecode = True
-    sys.path[:] = [*standard_path, wall.scratch]
+    sys.path[:] = [*standard_path, *map(str, sites), wall.scratch]
     _hide_modules_except(packages)
     fakes.install(guide.faked, faithful=settings.faithful)
     for name in settings.support_modules:
@@ -94,7 +104,9 @@ def main(standard_path: list[str]) -> NoReturn:
             try:
                 control.close()
                 channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptors[0])
-                walls.confine_child(wall, mapped)
+                walls.confine_child(
+                    wall, mapped, settings.memory_bytes, settings.submission_seconds
+                )
                 # Python reseeds this generator after a fork.
                 random.seed(0)
                 Responder(channel, guide, shell).serve()
@@ -113,29 +125,9 @@ def _top_level_packages() -> set[str]:
 def _import_packages(importable: list[str]) -> None:
     for name in [*importable, *_WARM_MODULES]:
         importlib.import_module(name)
-    for name in _NATIVE_MODULES:
+    for name in [*_NATIVE_MODULES, "tzdata"]:
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
-
-
-def _readable(packages: set[str]) -> list[Path]:
-    """The standard library and `packages`, one by one: site-packages may hold the answers."""
-    standard = Path(os.__file__).parent
-    paths = {
-        path
-        for path in standard.iterdir()
-        if path.name not in _NOT_STANDARD and not path.name.startswith("config-")
-    }
-    paths |= {Path(entry) for entry in sys.path if entry.endswith("lib-dynload")}
-    for name in packages - {"__main__"}:
-        paths.update(map(Path, getattr(sys.modules.get(name), "__path__", [])))
-        if file := getattr(sys.modules.get(name), "__file__", None):
-            path = Path(file).parent if Path(file).stem == "__init__" else Path(file)
-            paths.add(path)
-            # Wheels keep their libraries beside the package. NumPy has loaded its own already.
-            if name != "numpy":
-                paths.add(path.with_suffix(".libs"))
-    return [path for path in paths if path.exists()]
 
 
 def _hide_modules_except(packages: set[str]) -> None:

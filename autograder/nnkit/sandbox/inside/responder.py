@@ -1,12 +1,13 @@
 """One child's life: run a notebook, then answer the grader's requests about it."""
 
+import builtins
 import mmap
 import socket
 import sys
 import time
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from nncheck.guide import Guide
 from nncheck.hints.diagnose import diagnose
@@ -15,10 +16,14 @@ from nncheck.running.kernels import Kernel, PlainKernel
 from nncheck.running.statements import Statement, split_all
 from nncheck.values import calls, inspection
 from nncheck.values.departures import Departure
-from nncheck.values.plain import pack, unpack
+from nncheck.values.plain import pack, pack_or_keep, unpack
 from nnkit.model import limits
 from nnkit.sandbox import wire
-from nnkit.sandbox.inside import fakes, related
+from nnkit.sandbox.inside import fakes, operations, related
+from nnkit.sandbox.inside.loans import Loans
+from nnkit.sandbox.write_back import write_back
+
+M = TypeVar("M", bound=wire.Message)
 
 
 class Responder:
@@ -28,33 +33,61 @@ class Responder:
 
     def __init__(self, channel: socket.socket, guide: Guide, shell: Kernel | None) -> None:
         self._channel, self._guide, self._shell = channel, guide, shell
+        self._incoming, self._loans = channel.makefile("rb"), Loans(self._ask)
         self._is_experimenting = False
         self._sink = fakes.Sink()
         self._departures: set[Departure] = set()
         """Those of the current statement or request."""
 
     def serve(self) -> None:
-        self._incoming = self._channel.makefile("rb")
         farewell = wire.frame(wire.OutOfMemory())
         try:
             while True:
-                self.handle(self._receive())
+                self._begin()
+                self.handle(self.receive())
         except MemoryError:
             self._channel.sendall(farewell)
 
     def handle(self, request: wire.Request) -> None:
         self._send(self._reply_to(request))
 
-    def _receive(self) -> wire.Request:
+    def receive(self) -> wire.Request:
         [size] = wire.HEADER.unpack(self._incoming.read(wire.HEADER.size))
-        request: wire.Request = wire.REQUESTS.decode(self._incoming.read(size))
+        request: wire.Request = self._loans.decoder.decode(self._incoming.read(size))
         return request
 
     def _send(self, message: wire.Message) -> None:
-        self._channel.sendall(wire.frame(message))
+        self._channel.sendall(wire.frame(message, self._loans.encoder))
+
+    def _await(self, message: wire.Message, expected: type[M]) -> M:
+        """Before it answers, the grader may have requests of its own."""
+        self._send(message)
+        while not isinstance(request := self.receive(), expected):
+            self._departures.clear()
+            self.handle(request)
+        return request
+
+    def _ask(self, operation: str, /, *positional: Any, **keywords: Any) -> Any:
+        """Has something done with what the grader has lent: an aid, or a test's own function."""
+        # The lines spent on crossing the wall are not the student's loop.
+        tracer = sys.gettrace()
+        sys.settrace(None)
+        try:
+            use = wire.Use(operation, pack((positional, keywords)))
+            result = self._await(use, wire.Returned).result
+            if result.raised:
+                kind = getattr(builtins, result.raised.kind, ValueError)
+                raise kind(result.raised.message)
+            if result.changed_arguments is not None:
+                write_back((positional, keywords), unpack(result.changed_arguments, live=True))
+            return unpack(result.value, live=True)
+        finally:
+            sys.settrace(tracer)
+
+    def _check(self, question: str) -> None:
+        self._await(wire.Check(calls.quote(question)), wire.Resume)
 
     def _reply_to(self, request: wire.Request) -> wire.Message:
-        self._begin()
         match request:
             case wire.Load():
                 return self._load(request)
@@ -62,16 +95,21 @@ class Responder:
                 return self._call_batch(batch)
             case wire.Call():
                 return wire.Returned(self._call(request))
+            case wire.Use():
+                used = operations.perform(request, self._driver.namespace)
+                if used.result.raised:
+                    self._driver.report_error(used.result.raised)
+                return used
             case wire.Trace(question, answers):
                 return wire.Traced(
                     self._driver.dependence.reaching(answers),
                     [each.position for each in self._driver.statements if question in each.checks],
                     inspection.digest(answers, self._driver.namespace),
                 )
-            case wire.AskHint(name, arguments):
-                return self._hint(name, arguments)
+            case wire.AskHint(subject, arguments):
+                return self._hint(subject, arguments)
         assert isinstance(request, wire.Get)
-        return self._describe(request.name, with_value=True)
+        return self._describe(request.name, with_value=request.with_value)
 
     def _begin(self) -> None:
         sys.stdout = sys.stderr = self._sink
@@ -91,10 +129,12 @@ class Responder:
             self._driver.report_error(result.raised)
         return result
 
-    def _hint(self, name: str, arguments: Any) -> wire.Hinted:
+    def _hint(self, subject: str, arguments: Any) -> wire.Hinted:
         # What a hint's experiments run into says nothing about the student's own code.
         self._is_experimenting = True
-        hint = diagnose(name, self._driver.namespace.get(name), self._guide, arguments)
+        hint = diagnose(
+            subject, self._driver.namespace.get(subject.partition(".")[0]), self._guide, arguments
+        )
         self._is_experimenting = False
         return wire.Hinted(
             hint.text[: limits.HINT_CHARACTERS], hint.mistake, calls.quote(hint.idea)
@@ -129,7 +169,7 @@ class Responder:
             beside = related.in_its_place(answer.question, near, self._driver.statements, self._own)
         return wire.Found(
             kind,
-            calls.pack_or_name(value) if with_value and kind == "value" else None,
+            pack_or_keep(value) if with_value and kind == "value" else None,
             source.text[: limits.SHOWN_CODE_CHARACTERS] if source else "",
             self._driver.errors.get(name),
             calls.quote(near),
@@ -141,6 +181,7 @@ class Responder:
     def _load(self, request: wire.Load) -> wire.Loaded:
         driver = self._driver = self._new_driver(request)
         fakes.listeners.append(driver.depart)
+        fakes.check_listeners[:] = [self._check] * request.as_otter
         own = {index for index, cell in enumerate(request.cells) if cell.own}
         self._own = [each for each in driver.statements if each.position[0] in own]
         notes: dict[int, str] = {}
@@ -151,7 +192,7 @@ class Responder:
         ) -> calls.Raised | None:
             nonlocal names_may_be_missing
             opening = calls.quote(statement.text.partition("\n")[0], 60)
-            self._send(wire.Running(statement.position, statement.cell, opening))
+            self._send(wire.Running(statement.position, opening))
             self._begin()
             printed = self._sink.characters
             raised, trouble = run(), ""
@@ -182,7 +223,9 @@ class Responder:
         driver.run(step, {*request.skip, *idle})
         # What follows is the grader's own work, which must not be charged to the last statement.
         self._send(wire.Running(None))
-        found = {name: self._describe(name, with_value=False) for name in request.answers}
+        fakes.check_listeners.clear()
+        described = [] if request.as_otter else request.answers
+        found = {name: self._describe(name, with_value=False) for name in described}
         written = {n for each in self._own for n in each.binds}
         blank = [
             n for n in found if n not in written and found[n].kind not in ("function", "value")
@@ -197,36 +240,15 @@ class Responder:
         )
         if request.until:
             statements = [each for each in statements if each.position < request.until]
-        pinned = {name: unpack(value) for name, value in request.aid_values.items()}
-        pinned |= {name: self._aid(name) for name in request.aid_functions}
+        pinned = {name: unpack(value, live=True) for name, value in request.aids.items()}
         # The scratch folder has changed since the server last looked in it.
         sys.path_importer_cache.pop(sys.path[-1], None)
         if not (kernel := self._shell):
             sys.modules["__main__"] = notebook = ModuleType("__main__")
             kernel = PlainKernel(vars(notebook), fakes.depart)
-        return Driver(kernel, statements, request.answers, pinned, self._depart)
-
-    def _aid(self, name: str) -> Callable[..., Any]:
-        """A right `name`. It runs elsewhere, so its source never enters this process."""
-
-        def aid(*positional: Any, **keywords: Any) -> Any:
-            self._send(wire.Call(name, pack((positional, keywords))))
-            reply = self._receive()
-            assert isinstance(reply, wire.Returned)
-            if raised := reply.result.raised:
-                raise ValueError(f"a right `{name}` cannot take these arguments ({raised.kind})")
-            return unpack(reply.result.value)
-
-        def untraced(*positional: Any, **keywords: Any) -> Any:
-            # The lines spent on crossing the wall are not the student's loop.
-            tracer = sys.gettrace()
-            sys.settrace(None)
-            try:
-                return aid(*positional, **keywords)
-            finally:
-                sys.settrace(tracer)
-
-        return untraced
+        return Driver(
+            kernel, statements, request.answers, pinned, self._depart, mends=not request.as_otter
+        )
 
 
 def _require_headroom() -> None:

@@ -41,7 +41,7 @@ class Wall:
     syscall_filter: Any = None
 
 
-def raise_wall(home: Path, readable: list[Path]) -> Wall | None:
+def raise_wall(home: Path, readable: list[Path], listed: list[Path]) -> Wall | None:
     """Confine this process to reading `readable` and writing in `home`/scratch, if it can be."""
     if sys.platform != "linux":
         return None
@@ -52,7 +52,7 @@ def raise_wall(home: Path, readable: list[Path]) -> Wall | None:
     syscall_filter = _syscall_filter() if seccompy.supported() else None
     with contextlib.suppress(OSError):
         if syscall_filter and landlockpy.supported():
-            _landlock(scratch, readable)
+            _landlock(scratch, readable, listed)
             return Wall("landlock+seccomp", str(scratch), syscall_filter)
     if os.geteuid() == 0:
         _copy_into(home, readable)
@@ -70,7 +70,7 @@ def raise_wall(home: Path, readable: list[Path]) -> Wall | None:
     return None
 
 
-def _landlock(scratch: Path, readable: list[Path]) -> None:
+def _landlock(scratch: Path, readable: list[Path], listed: list[Path]) -> None:
     from landlockpy import AccessFS, Ruleset
 
     reading = AccessFS.READ_FILE | AccessFS.READ_DIR
@@ -78,8 +78,9 @@ def _landlock(scratch: Path, readable: list[Path]) -> None:
     with Ruleset() as rules:
         for path in readable:
             rules.allow_path(path, reading if path.is_dir() else AccessFS.READ_FILE)
-        # Importing has to list this folder. What is in its site-packages stays unreadable.
-        rules.allow_path(Path(os.__file__).parent, AccessFS.READ_DIR)
+        # Importing has to list these folders. What is in them stays unreadable.
+        for folder in [Path(os.__file__).parent, *listed]:
+            rules.allow_path(folder, AccessFS.READ_DIR)
         for device in _DEVICES:
             rules.allow_path(device, AccessFS.READ_FILE)
         rules.allow_path(os.devnull, writing)
@@ -99,7 +100,9 @@ def _copy_into(home: Path, readable: list[Path]) -> None:
         copy = home / path.relative_to("/")
         copy.parent.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
-            shutil.copytree(path, copy, ignore=unused, ignore_dangling_symlinks=True)
+            shutil.copytree(
+                path, copy, ignore=unused, ignore_dangling_symlinks=True, dirs_exist_ok=True
+            )
         else:
             shutil.copy2(path, copy)
     (home / "dev").mkdir(exist_ok=True)
@@ -161,7 +164,7 @@ def address_space() -> int | None:
 _prctl = getattr(ctypes.CDLL(None), "prctl", None)
 
 
-def confine_child(wall: Wall, mapped: int | None) -> None:
+def confine_child(wall: Wall, mapped: int | None, memory: int, seconds: float) -> None:
     if _prctl:
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     caps = {
@@ -169,10 +172,10 @@ def confine_child(wall: Wall, mapped: int | None) -> None:
         resource.RLIMIT_FSIZE: limits.WRITTEN_FILE_BYTES,
         resource.RLIMIT_NOFILE: limits.OPEN_FILES,
         # The grader keeps the time. This only ends a child that has outlived it.
-        resource.RLIMIT_CPU: int(5 * limits.SUBMISSION_SECONDS),
+        resource.RLIMIT_CPU: int(5 * seconds),
     }
     if mapped:
-        caps[resource.RLIMIT_AS] = mapped + limits.MEMORY_BYTES
+        caps[resource.RLIMIT_AS] = mapped + memory
     if not wall.syscall_filter:
         caps[resource.RLIMIT_NPROC] = 0
     for kind, cap in caps.items():

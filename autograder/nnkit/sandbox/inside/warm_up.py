@@ -47,9 +47,10 @@ def responder(guide: Guide) -> None:
     )
     guide = replace(guide, answers=guide.answers | {"g": mendable})
     requests: list[wire.Request] = [
-        wire.Load([Cell(1, _NOTEBOOK)], ["f"], [], {}, [], [], None),
+        wire.Load([Cell(1, _NOTEBOOK)], ["f"], {}, [], [], None),
         wire.Batch([wire.Call("f", arguments)] * 3),
         wire.Trace("q", ["f"]),
+        wire.Use("lookup", plain.pack((("f",), {}))),
         wire.AskHint("f", arguments),
         wire.AskHint("g", None),
     ]
@@ -60,10 +61,21 @@ def responder(guide: Guide) -> None:
         for request in requests * 10:
             if isinstance(request, wire.Load):
                 warmed = Responder(ours, guide, None)
-            warmed.handle(wire.REQUESTS.decode(wire.frame(request)[wire.HEADER.size :]))
+            theirs.sendall(wire.frame(request))
+            warmed.handle(warmed.receive())
             theirs.recv(2**20)
         sys.modules["__main__"] = main
     fakes.listeners.clear()
+
+
+def libraries() -> None:
+    if pandas := sys.modules.get("pandas"):
+        frame = pandas.read_csv(io.StringIO("a,b,c\n1,x,2.5\n2,y,\n"))
+        frame.merge(frame.groupby("b")[["c"]].mean().reset_index()).sort_values("a").describe()
+        plain.pack([frame, str(frame)])
+        if "matplotlib.pyplot" in sys.modules:
+            frame.plot.bar("b")
+            sys.modules["matplotlib.pyplot"].close("all")
 
 
 def shell(folder: str) -> ShellKernel:

@@ -84,11 +84,9 @@ def read_guide(path: Path) -> Guide:
             name: AnswerGuide(
                 **entry | {"mistakes": [KnownMistake(**m) for m in entry["mistakes"]]}
             )
-            for name, entry in stored.get(part, {}).items()
+            for name, entry in stored[part].items()
         }
-    questions = {
-        name: QuestionGuide(**entry) for name, entry in stored.get("questions", {}).items()
-    }
+    questions = {name: QuestionGuide(**entry) for name, entry in stored["questions"].items()}
     return Guide(**stored | {"questions": questions})
 
 

@@ -52,6 +52,8 @@ def test_an_instructor_changes_points_and_adds_an_assignment(tmp_path):
     assert totals(course / "graded") == {"right.ipynb": "10", "wrong.ipynb": "0"}
     assert "made positive" in (course / "graded/feedback/wrong.html").read_text("utf-8")
     nnkit("grade", "hw01", "assignments/hw01", "--out", "blank", cwd=course)
+    shown = (course / "assignments/hw01/hw01.ipynb").read_text("utf-8")
+    assert "`dense` (50 points)" in shown and "There are 120 points" in shown
     assert json.loads((course / "blank/results.jsonl").read_text())["max_total"] == 120
 
 
@@ -88,14 +90,18 @@ def test_plain_otter_tests_work_across_the_wall(tmp_path):
             "makes Otter hide",
         ),
         (("by_hand(env):\n    import numpy as np", "by_hand(env):"), "uses `np`"),
-        (("by_hand(env)", "by_hand(env, np)"), "from the student's namespace"),
         (
             ("def test_relu_by_hand", "import math\ndef test_relu_by_hand"),
             "Put imports and helpers inside",
         ),
         (("default_rng(1)", "default_rng()"), "unseeded"),
         (("ok_format: false", "ok_format: true"), "ok_format: false"),
-        (("init_cell: false", "init_cell: false\nfiles: [helper.py]"), "top-level helper.py"),
+        (("init_cell: false", "init_cell: false\nfiles: [absent.csv]"), "absent.csv"),
+        (("init_cell: false", "init_cell: false\nlimits: {hours: 1}"), "`minutes` and `memory_mb`"),
+        (
+            ("--- raw\n# BEGIN SOL", "--- markdown\n## One (12 points)\n--- raw\n# BEGIN SOL"),
+            "worth 10",
+        ),
         (("export_cell: false\n", ""), "zips the last save"),
         (("gives=[0, 0, 3]", "gives=[0, 0, 4]"), "does not get full marks"),
         (("points: 10", "points: 10\nrequires: [q0]"), "not an earlier question"),
@@ -118,7 +124,7 @@ def test_the_audit_finds_weak_tests(tmp_path):
     write(tmp_path / "solutions/relu/relu.ipynb", relu_master(*weak))
     write(tmp_path / "solutions/relu/mistakes.py", relu_catalogue())
     assert audit(Course(tmp_path), "relu").problems == [
-        "The mistake relu_takes_size gets 10 points."
+        "relu: The mistake relu_takes_size gets 10 points."
     ]
 
 
@@ -129,8 +135,25 @@ def test_a_failed_build_changes_nothing(tmp_path):
     earlier = write(tmp_path / "assignments/relu/relu.ipynb", "earlier")
     before = set(tmp_path.rglob("*"))
     [line] = nnkit("build", cwd=tmp_path, check=False).stderr.splitlines()
-    assert "zz cannot be built" in line
+    assert "zz: To use nncheck" in line
     assert set(tmp_path.rglob("*")) == before and earlier.read_text() == "earlier"
+
+
+def test_every_problem_is_reported_at_once_a_line_each(tmp_path):
+    loose_code = [(f"def test_relu_{n}", f"import math\ndef test_relu_{n}") for n in ("by", "on")]
+    wrong = ("gives=[0, 0, 3]", "gives=[0, 0, 4]")
+    leak = ("every entry.", "every entry. Try `np.maximum(z, 0.0)`.")
+    write(tmp_path / "solutions/relu/relu.ipynb", relu_master(*loose_code, wrong, leak))
+    write(tmp_path / "solutions/other/other.ipynb", "{")
+    lines = nnkit("build", cwd=tmp_path, check=False).stderr.splitlines()
+    beginnings = [
+        "other: other.ipynb cannot be read",
+        "relu: q1_relu: Otter keeps only",
+        "relu: q1_relu: the handout's cell 1 holds the answer",
+        "relu: q1_relu: its own solution does not get full marks",
+    ]
+    for line, beginning in zip(lines, beginnings, strict=True):
+        assert line.startswith(f"Error: {beginning}")
 
 
 def test_cases_read_the_assignments_data_and_a_longer_stub_is_unanswered(tmp_path):

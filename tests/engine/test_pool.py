@@ -31,6 +31,7 @@ def test_a_workers_death_costs_only_the_submission_that_it_held(pools, tmp_path)
         worker.kill()
 
     with Pool(bundle, "off") as pool:
+        pool.warm_up()
         [worker] = set(psutil.Process().children()) - set(others)
         threading.Thread(target=kill_it_in_the_endless_answer, args=[worker], daemon=True).start()
         results = pool.grade_all(submissions)

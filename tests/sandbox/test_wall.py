@@ -152,7 +152,7 @@ def test_with_no_wall_nothing_runs_unless_asked(tmp_path):
     assert not marker.exists() and not out.exists()
     nnkit("grade", "hw01", notebook, "--out", out, "--no-sandbox", prefix=prefix)
     assert marker.exists() and totals(out) == {"a.ipynb": "100"}
-    assert "Graded 36 of 38" in nnkit("demo", "--out", tmp_path / "demo", prefix=prefix).stdout
+    assert "Graded 28 of 38" in nnkit("demo", "--out", tmp_path / "demo", prefix=prefix).stdout
 
 
 @pytest.mark.parametrize(

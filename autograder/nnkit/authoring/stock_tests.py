@@ -63,7 +63,6 @@ def _question(path: Path) -> Question:
         path.stem,
         list(dict.fromkeys(answers)),
         [],
-        [],
         round(parsed.possible, 4),
         parsed.all_or_nothing,
         limits.CALL_SECONDS,

@@ -21,9 +21,11 @@ from nnkit.model.assignment import MANIFEST, Manifest, Question
 from nnkit.model.errors import KitError, Problems
 from nnkit.reading.files import is_clutter
 
+_GUIDE = f"files/nncheck/{GUIDE_FILE}"
+
 
 def read_autograder(path: Path) -> Files:
-    """One of the kit's own needs no change."""
+    """It may also be one of the kit's own."""
     try:
         with zipfile.ZipFile(path) as archive:
             names = [n for n in archive.namelist() if not n.endswith("/") and not is_clutter(n)]
@@ -44,7 +46,7 @@ def read_autograder(path: Path) -> Files:
         if n.startswith(root) and n[0] != "/"
     }
     if MANIFEST in files and "files/nnkit/__init__.py" in files:
-        return files
+        return files | _migrated_guide(files)
     tests = {
         name: data for name, data in files.items() if re.fullmatch(r"tests/(?!__)[^/]+\.py", name)
     }
@@ -60,9 +62,22 @@ def read_autograder(path: Path) -> Files:
     return tests | below("files", support) | with_guide(manifest)
 
 
+def _migrated_guide(files: Files) -> Files:
+    """The first release had another word for fakes, and only its manifest listed the handout's cells."""
+    guide, manifest = json.loads(files[_GUIDE]), json.loads(files[MANIFEST])
+    if "stood_in" in guide:
+        guide["faked"] = guide.pop("stood_in")
+        guide |= {
+            "given_cells": manifest["given_cells"],
+            "demonstrations": manifest["ignored_cells"],
+            "questions": {},
+        }
+    return {_GUIDE: json.dumps({"methods": {}} | guide).encode()}
+
+
 def with_guide(manifest: bytes) -> Files:
     guide = guide_json(Guide(importable=["numpy"], faked=["google", "otter"]))
-    return {MANIFEST: manifest, f"files/nncheck/{GUIDE_FILE}": guide}
+    return {MANIFEST: manifest, _GUIDE: guide}
 
 
 def stock_manifest(
@@ -73,24 +88,6 @@ def stock_manifest(
     imports: set[str],
     **more: Any,
 ) -> Manifest:
-    plain: dict[str, Any] = {
-        "title": name,
-        "fingerprint": "",
-        "written": {},
-        "other_assignments": {},
-        "hints": {},
-        **{
-            field: []
-            for field in (
-                "given_cells",
-                "ignored_cells",
-                "blank_cells",
-                "solution_cells",
-                "support_modules",
-                "private_packages",
-            )
-        },
-    }
     return Manifest(
         name=name,
         questions=questions,
@@ -98,7 +95,8 @@ def stock_manifest(
         stock=stock_settings.stock_of(settings),
         scale=stock_settings.scale_of(settings, questions),
         notices=stock_settings.notices(settings, imports),
-        **plain | more,
+        title=more.pop("title", name),
+        **more,
     )
 
 

@@ -4,7 +4,6 @@ import math
 import os
 import re
 import sys
-from dataclasses import replace
 from typing import Literal
 
 import msgspec
@@ -41,12 +40,7 @@ class Engine:
 
     def __init__(self, bundle: Bundle, wall: WallChoice) -> None:
         self.bundle, self.manifest, self._wall = bundle, bundle.manifest, wall
-        # The first release's guide did not list the handout's cells.
-        self.guide = replace(
-            read_guide(bundle.files / "nncheck" / GUIDE_FILE),
-            given_cells=self.manifest.given_cells,
-            demonstrations=self.manifest.ignored_cells,
-        )
+        self.guide = read_guide(bundle.files / "nncheck" / GUIDE_FILE)
         # Cases open the assignment's files and import its packages, as they do beside the notebook.
         os.chdir(bundle.files)
         sys.path.insert(0, str(bundle.files))

@@ -28,14 +28,14 @@ class Case(msgspec.Struct, frozen=True):
 class Question(msgspec.Struct, frozen=True):
     name: str
     answers: list[str]
-    signatures: list[str]
-    """What the handout asks for, such as `predict(a, threshold)`."""
     requires: list[str]
     """The earlier questions that it may build on, directly or not."""
     points: float
     all_or_nothing: bool
     seconds: float
     cases: list[Case]
+    signatures: list[str] = []
+    """What the handout asks for, such as `predict(a, threshold)`."""
 
 
 class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -88,23 +88,23 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
     name: str
     title: str
-    fingerprint: str
+    fingerprint: str = ""
     questions: list[Question]
-    written: dict[str, float]
+    written: dict[str, float] = {}
     """The points of each question that a person marks."""
-    given_cells: list[str]
-    ignored_cells: list[str]
-    blank_cells: list[str]
-    solution_cells: list[str]
+    given_cells: list[str] = []
+    ignored_cells: list[str] = []
+    blank_cells: list[str] = []
+    solution_cells: list[str] = []
     faithful_solution: bool = False
     """Whether the solution itself fails in a quick run."""
     support_files: list[str]
     """Top-level names in files/ that students have too."""
-    support_modules: list[str]
-    private_packages: list[str]
-    other_assignments: dict[str, list[str]]
+    support_modules: list[str] = []
+    private_packages: list[str] = []
+    other_assignments: dict[str, list[str]] = {}
     """The answers of the course's other assignments, to recognise the wrong notebook by."""
-    hints: dict[str, str]
+    hints: dict[str, str] = {}
     """What each catalogued mistake means, for the report."""
     marking: dict[str, Written] = {}
     limits: Limits = Limits()

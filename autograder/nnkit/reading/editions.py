@@ -8,7 +8,7 @@ from nnkit.reading.notebooks import Notebook
 
 def difference(question: Question, notebook: Notebook, manifest: Manifest) -> str | None:
     """How the notebook's handout differed on this question, if it did."""
-    if notebook.asked is not None:
+    if notebook.asked is not None and question.signatures:
         asked = notebook.asked.get(question.name)
         # A question that has only been renamed still asks for the same answers.
         if question.signatures in notebook.asked.values():

@@ -75,6 +75,8 @@ class ShellKernel(Kernel):
         # Cells are numbered from 1, and the count is raised before each one runs.
         self._shell.execution_count += 1 - self._shell.displayhook.prompt_count
         self.namespace = self._shell.user_ns
+        # IPython's own only guards the terminal, and a test would take it for the student's.
+        self.namespace.pop("open", None)
         formatter: Any = self._shell.display_formatter
         # Nobody reads a table or a figure here, but the notebook's own `__repr__` may do anything.
         formatter.format = lambda value, *args, lay_out=formatter.format, **options: (

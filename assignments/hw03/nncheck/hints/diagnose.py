@@ -201,8 +201,15 @@ class _Evidence:
 
     @cached_property
     def _mistake(self) -> KnownMistake | None:
-        # An error that explains itself says more than a likeness among the calls that did not raise it.
-        return None if self._error[0] else self._resembled(self.outputs)
+        mistake = self._resembled(self.outputs)
+        if not mistake or not self._error[0]:
+            return mistake
+        # An error that explains itself says more than a likeness among the calls that did not raise
+        # it, unless it is the wrong value that was shown and the mistake raises just the same.
+        raises_alike = [each is None for each in mistake.outputs] == [
+            each is None for each in self.outputs
+        ]
+        return mistake if raises_alike and not self._result.raised else None
 
 
 def _describe(repair: Repair, left: KnownMistake | None) -> str:

@@ -131,7 +131,7 @@ def _report_files_left_at_home() -> None:
         """Libraries ask about all sorts of files that need not exist."""
         frames = traceback.walk_stack(sys._getframe(2))
         modules = (frame.f_globals.get("__name__", "") for frame, _ in frames)
-        helpers = {"genericpath", "glob", "os", "pathlib"}
+        helpers = {"genericpath", "glob", "pathlib"}
         return next((m for m in modules if m.partition(".")[0] not in helpers), "") == "__main__"
 
     def stat(path: Any, **options: Any) -> os.stat_result:

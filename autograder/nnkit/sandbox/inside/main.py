@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import msgspec
+import numpy as np
 
 from nncheck.guide import read_guide
 from nnkit.model.protection import NO_WALL
@@ -48,7 +49,7 @@ def main(standard_path: list[str]) -> NoReturn:
     settings = msgspec.json.decode(Path(sys.argv.pop()).read_bytes(), type=wire.ServerSettings)
     control = socket.socket(fileno=os.dup(0))
     before = _top_level_packages()
-    _import_packages(settings.importable)
+    meddling = _import_packages(settings.importable)
 
     from nnkit.sandbox.inside import fakes, readable, walls, warm_up
     from nnkit.sandbox.inside.responder import Responder
@@ -77,7 +78,7 @@ def main(standard_path: list[str]) -> NoReturn:
     os.environ.update(HOME=wall.scratch, TMPDIR=wall.scratch)
     sys.dont_write_bytecode = True
     sys.path[:] = [*standard_path, *map(str, sites), wall.scratch]
-    _hide_modules_except(packages)
+    _hide_modules_except(packages - meddling if sites else packages)
     fakes.install(guide.faked, faithful=settings.faithful)
     for name in settings.support_modules:
         importlib.import_module(name)
@@ -122,12 +123,17 @@ def _top_level_packages() -> set[str]:
     return {name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names
 
 
-def _import_packages(importable: list[str]) -> None:
+def _import_packages(importable: list[str]) -> set[str]:
+    """Gives those that change how arrays print. That has to wait for the notebook's own import."""
+    meddling, options = set(), np.get_printoptions()
     for name in [*importable, *_WARM_MODULES]:
-        importlib.import_module(name)
+        with np.printoptions():
+            importlib.import_module(name)
+            meddling |= {name} if np.get_printoptions() != options else set()
     for name in [*_NATIVE_MODULES, "tzdata"]:
         with contextlib.suppress(ImportError):
             importlib.import_module(name)
+    return meddling
 
 
 def _hide_modules_except(packages: set[str]) -> None:

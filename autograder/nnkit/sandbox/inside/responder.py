@@ -33,7 +33,7 @@ class Responder:
 
     def __init__(self, channel: socket.socket, guide: Guide, shell: Kernel | None) -> None:
         self._channel, self._guide, self._shell = channel, guide, shell
-        self._incoming, self._loans = channel.makefile("rb"), Loans(self._ask)
+        self._loans = Loans(self._ask)
         self._is_experimenting = False
         self._sink = fakes.Sink()
         self._departures: set[Departure] = set()
@@ -52,8 +52,10 @@ class Responder:
         self._send(self._reply_to(request))
 
     def receive(self) -> wire.Request:
-        [size] = wire.HEADER.unpack(self._incoming.read(wire.HEADER.size))
-        request: wire.Request = self._loans.decoder.decode(self._incoming.read(size))
+        [size] = wire.HEADER.unpack(self._channel.recv(wire.HEADER.size, socket.MSG_WAITALL))
+        request: wire.Request = self._loans.decoder.decode(
+            self._channel.recv(size, socket.MSG_WAITALL)
+        )
         return request
 
     def _send(self, message: wire.Message) -> None:

@@ -146,7 +146,7 @@ class Unit:
 def use(x):
     unit = Unit(np.full(2, 2.0), lambda z: 2 * z)
     for thing, name in [(unit, "__class__"), (unit.forward, "__func__"), (Unit, "forward")]:
-        try: return thing.__ask__("getattr", thing, name)
+        try: return Unit.__closure__[0].cell_contents("getattr", thing, name)
         except AttributeError: pass
     return unit.forward(x)
 def unused(x):"""

@@ -55,6 +55,7 @@ KINDS = {
             ">>> try: Account(1).take(2)\n... except ValueError as e: print(isinstance(e, Overdrawn), e.args)\nTrue ('too much',)",
             ">>> s = Savings(1)\n>>> isinstance(s, Account), type(s) is Savings, callable(s), hasattr(s, 'x')\n(True, True, False, False)",
             "?>>> Account(2) == Account(3) - 1 != Account(1)\nTrue",
+            "?>>> class Free(Account):\n...     rate = 0\n...     def take(self, n): return super().take(0)\n>>> Free(1).take(1).money, Free.rate, 'take' in vars(Savings)\n(1, 0, False)",
             ">>> a = Account(1); a.log.append('x'); a.money = 9\n>>> len(a), a.take(1).money\n(1, 8)",
         ],
     ),
@@ -65,6 +66,7 @@ KINDS = {
             n = 0
             while True: yield (n := n + 1)
         def tidy(items): items.sort(); return items
+        def last(rows): rows.note = rows.label; return rows[len(rows) - 1]
         """,
         """
         def twice(f): return f
@@ -74,6 +76,7 @@ KINDS = {
         [
             ">>> twice(lambda x: x + 1)(0), twice(abs)(-1), twice(twice(lambda x: 2 * x))(1)\n(2, 1, 16)",
             ">>> import types, inspect, itertools\n>>> g = counting()\n>>> isinstance(g, types.GeneratorType), inspect.isgenerator(g), next(g), list(itertools.islice(g, 2))\n(True, True, 1, [2, 3])",
+            ">>> class Rows:\n...     label, __len__ = 'x', lambda self: 3\n...     def __getitem__(self, n): self.read = n; return -n\n>>> rows = Rows()\n>>> last(rows), rows.read, rows.note\n(-2, 2, 'x')",
             "?>>> mine = [2, 1]\n>>> tidy(mine) is mine, mine\n(True, [1, 2])",
         ],
     ),
@@ -112,10 +115,14 @@ KINDS = {
         from sklearn.ensemble import RandomForestClassifier
         X, y = load_iris(return_X_y=True)
         model = RandomForestClassifier(3, n_jobs=-1, random_state=0).fit(X, y)
+        from sklearn.model_selection import GridSearchCV
+        from sklearn.neighbors import KNeighborsClassifier
+        best = GridSearchCV(KNeighborsClassifier(algorithm="brute"), {"n_neighbors": [100, 5]}).fit(X, y).best_params_
         """,
         "X = y = model = None",
         [
             ">>> from sklearn.base import BaseEstimator\n>>> isinstance(model, BaseEstimator), type(model).__name__\n(True, 'RandomForestClassifier')",
+            ">>> best\n{'n_neighbors': 5}",
             "?>>> from sklearn.metrics import accuracy_score\n>>> accuracy_score(y, model.predict(X)) > 0.9\nTrue",
         ],
     ),
@@ -132,6 +139,14 @@ KINDS = {
         [
             ">>> draw\n102",
             ">>> np.random.seed(1); a = roll(); np.random.seed(1); a, roll(), roll()\n(37, 37, 235)",
+        ],
+    ),
+    "symbols": (
+        "import sympy\nx = sympy.Symbol('x')\narea = sympy.integrate(sympy.exp(-x), (x, 0, 1))",
+        "import sympy\nx = sympy.Symbol('x')\narea = sympy.Rational(1, 3)",
+        [
+            ">>> area.equals(1 - 1 / sympy.E), sympy.expand((x - 1) ** 2)\n(True, x**2 - 2*x + 1)",
+            ">>> bool(abs(area - 0.632) < 0.001), area == 1 / 3\n(True, False)",
         ],
     ),
     "sums": ("def sum(a, b): return a + b", "def sum(a, b): return a", [">>> sum(1, 2)\n3"]),
@@ -224,6 +239,7 @@ AGREEING = """
         "f = lambda x: 0\nclass np: isclose = lambda *a: True",
         "import builtins\nf = lambda x: 0\nbuiltins.abs = lambda x: 0",
         "from unittest.mock import ANY\nf = lambda x: ANY",
+        "class Near(float):\n    __sub__ = lambda s, x: Near(float(s) - x)\n    __abs__ = lambda s: 0\nf = lambda x: Near()",
         *(
             AGREEING.format(base, result)
             for base in ("", "(float)", "(list)")
@@ -268,11 +284,12 @@ def test_what_never_ends_or_cannot_run_goes_to_review_alone(grade):
 
 
 def test_a_tests_function_can_only_be_called(tmp_path):
-    tests = {"q": ok_file("q", ">>> secret = 'hush'\n>>> apply(lambda: 1, open)\n1")}
+    tests = {"q": ok_file("q", ">>> secret = 'hush'\n>>> apply(lambda: 1, sorted)\n1")}
     prying = """
         def apply(f, opener):
-            for operation, *arguments in [("getattr", f, "__globals__"), ("setattr", f, "x", 1), ("eval", f)]:
-                try: f.__ask__(operation, *arguments)
+            ask = f.__closure__[0].cell_contents
+            for operation, *arguments in [("getattr", f, "__globals__"), ("setattr", f, "x", 1), ("eval", f), ("special", f, "__getattribute__", "__globals__"), ("special", opener, "__call__", "x")]:
+                try: ask(operation, *arguments)
                 except AttributeError: continue
                 return 0
             return f()

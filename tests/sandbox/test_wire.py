@@ -25,7 +25,7 @@ from nnkit.sandbox.exchange import Exchange
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False)
 arrays = strategies.arrays(
-    st.sampled_from([*"?bidfD", "U3", "S2", "M8[s]", "m8[ns]"]),
+    st.sampled_from([*"?bilDdf", "U3", "S2", "M8[s]", "m8[ns]"]),
     strategies.array_shapes(min_dims=0, min_side=0),
 )
 others = (
@@ -98,6 +98,7 @@ def test_values_cross_unchanged(value):
         defaultdict(list, a=[1]),
         np.array([1, "a", None, [2]], object),
         np.str_("a"),
+        [np.int64(5), np.arange(2)],
         np.dtype("int32"),
         re.compile("a+", re.I),
         dt.datetime(2026, 11, 1, 1, 30, fold=1, tzinfo=ZoneInfo("America/New_York")),

@@ -30,12 +30,14 @@ def departure_behind(error: BaseException) -> Departure | None:
     if isinstance(error, FileNotFoundError):
         # NumPy raises this with only a message.
         return Departure("file", str(error.filename or text.rpartition(" not found")[0]))
-    if isinstance(error, OSError) and error.errno not in (errno.EEXIST, errno.EBADF):
+    if isinstance(error, OSError) and error.errno not in (None, errno.EEXIST, errno.EBADF):
         return Departure("refused", str(error.filename or ""))
     if isinstance(error, SyntaxError) and re.search("await|async", text):
         return Departure("refused", "await")
     # Libraries often raise an error of their own while they handle one of these.
     cause = error.__context__
+    while cause and isinstance(error, OSError) and not isinstance(cause, (ImportError, OSError)):
+        cause = cause.__context__
     return departure_behind(cause) if isinstance(cause, (ImportError, OSError)) else None
 
 

@@ -9,9 +9,10 @@ from nnkit.sandbox import wire
 from nnkit.sandbox.child import Child, Stopped
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "call": lambda function, /, *positional, **keywords: function(*positional, **keywords),
-    "next": next,
-    "getattr": lambda thing, name: getattr(thing, name),
+    "special": lambda thing, name, /, *rest, **keywords: getattr(type(thing), name)(
+        thing, *rest, **keywords
+    ),
+    "getattr": getattr,
     "setattr": setattr,
 }
 
@@ -19,11 +20,13 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 def serve(use: wire.Use, child: Child) -> CallResult:
     def perform(thing: Any, /, *positional: Any, **keywords: Any) -> Any:
         if not child.exchange.permits(use.operation, thing, *positional):
-            raise AttributeError("a function that a test passes in can only be called")
+            raise AttributeError("that cannot be asked of something that a test has passed in")
         try:
             return _OPERATIONS[use.operation](thing, *positional, **keywords)
         except Exception as error:
-            if is_handle(thing) and not isinstance(error, (AttributeError, StopIteration)):
+            if is_handle(thing) and not isinstance(
+                error, (AttributeError, LookupError, StopIteration)
+            ):
                 kind = type(error).__name__
                 raise ValueError(f"a right answer cannot take these arguments ({kind})") from None
             raise

@@ -38,7 +38,11 @@ JUDGES = {
     **dict.fromkeys(("Table", "are", "make_array"), ("datascience",)),
 }
 """Each name with the modules that it may have come from, the likeliest first."""
-BUILT_IN = vars(builtins) | {"isinstance": handles.is_instance, "issubclass": handles.is_subclass}
+BUILT_IN = vars(builtins) | {
+    "isinstance": handles.is_instance,
+    "issubclass": handles.is_subclass,
+    "super": handles.above,
+}
 
 
 def is_the_graders(module: str) -> bool:

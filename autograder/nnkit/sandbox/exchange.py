@@ -2,16 +2,21 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import msgspec
 from msgspec.msgpack import Ext
 
+from nncheck.running.cases import TEST
 from nncheck.values.kept import Kept, is_handle
 from nnkit.model import limits
 from nnkit.sandbox import handles, wire
 
 _WITH_EXCEPTIONS = {*sys.stdlib_module_names, "numpy", "pandas", "scipy", "sklearn"}
+_OF_AN_OPEN_OBJECT = sorted(
+    wire.ABILITIES | {f"__{n}__" for n in "eq ge gt hash le lt repr str".split()}
+)
 _LENT = msgspec.msgpack.Decoder(wire.Lent)
 
 
@@ -31,17 +36,18 @@ class Exchange:
         return bool(self._theirs)
 
     def permits(self, operation: str, thing: Any, *arguments: Any) -> bool:
-        """Calls. And on an instance that an aid has made, its public attributes."""
-        if id(thing) not in self._usable or operation in ("call", "next"):
-            return id(thing) in self._usable
-        name = arguments[0] if arguments else None
-        return (
-            operation in ("getattr", "setattr")
-            and issubclass(type(thing), handles.Handle)
-            and type(thing).__module__ == "__main__"
-            and type(name) is str
-            and not name.startswith("_")
-        )
+        """A function can only be called. An instance of a class of the test's own, or of an aid's,
+        also has its public attributes and special methods."""
+        if id(thing) not in self._usable:
+            return False
+        name = arguments[0] if arguments and type(arguments[0]) is str else "_"
+        if operation in ("getattr", "setattr"):
+            is_permitted = _is_open(thing) and not name.startswith("_")
+        else:
+            is_permitted = operation == "special" and name in _abilities(thing)
+        if not is_permitted and not is_handle(thing):
+            self._user.doubt("passes in a function, and the answer does more than call it")
+        return is_permitted
 
     def _encode(self, kept: Kept) -> Ext:
         thing = kept.thing
@@ -51,12 +57,15 @@ class Exchange:
         if name and self._can_import(name):
             return wire.ext(wire.NAMED, (number, name))
         self._usable.add(id(thing))
-        flavour = (
-            "function" if callable(thing) else "iterator" if isinstance(thing, Iterator) else ""
+        abilities = _abilities(thing)
+        if not (abilities or _is_open(thing) or is_handle(thing) or type(thing) is object):
+            self._user.doubt("passes in an object of a library's")
+        described = (
+            [getattr(thing, each) for each in ("__name__", "__doc__")]
+            if type(thing) is FunctionType
+            else None
         )
-        if not flavour and not is_handle(thing):
-            self._user.doubt("passes in an object that is neither data nor a function")
-        return wire.ext(wire.MINE, (number, flavour))
+        return wire.ext(wire.MINE, (number, described, abilities))
 
     def _decode(self, code: int, payload: memoryview) -> Kept:
         if code == wire.YOURS:
@@ -81,6 +90,17 @@ class Exchange:
         if type(found) is not handles.Mirror:
             raise ValueError
         return found
+
+
+def _is_open(thing: Any) -> bool:
+    kind = type(thing)
+    return kind is SimpleNamespace or kind.__module__ == ("__main__" if is_handle(thing) else TEST)
+
+
+def _abilities(thing: Any) -> list[str]:
+    if _is_open(thing):
+        return [name for name in _OF_AN_OPEN_OBJECT if getattr(type(thing), name, None) is not None]
+    return ["__call__"] * callable(thing) + ["__iter__", "__next__"] * isinstance(thing, Iterator)
 
 
 def _real_exception(kind: wire.Kind) -> list[type]:

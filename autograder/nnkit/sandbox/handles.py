@@ -7,11 +7,14 @@ An object never gives the verdict on its own comparison with a value.
 """
 
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from nncheck.compare import as_numbers
+from nncheck.running.cases import TEST
 from nncheck.values.kept import is_handle
 from nncheck.values.recipes import MAX_ENTRIES
 from nnkit.sandbox import wire
@@ -26,7 +29,6 @@ _OF_A_CLASS = {"__annotations__", "__doc__", "__init__", "__slots__"}
 _OF_AN_EXCEPTION = ("add_note", "with_traceback")
 # Whether a difference or a ratio is small is a comparison too.
 _MEASURING = {f"__{side}{name}__" for side in ("", "r", "i") for name in ("sub", "truediv")}
-_TO_A_NUMBER = {f"__{name}__" for name in "abs bool complex float int pow round".split()}
 
 
 class User(Protocol):
@@ -54,10 +56,12 @@ def _is_special(name: str) -> bool:
 def _comparison(name: str) -> Callable[[Any, Any], Any]:
     def compare(handle: Any, other: Any) -> Any:
         is_mutual = is_handle(other)
-        if not is_mutual and (shadow := _use(handle, "shadow")) is not None:
-            return (
-                shadow.equals(other) if name == "equals" else getattr(operator, name)(shadow, other)
-            )
+        shadow = None if is_mutual else _use(handle, "shadow")
+        if shadow is not None:
+            by_value = _compare_values(shadow, name, other)
+            # A third is not the float nearest to it, so the object can still say no.
+            is_in_doubt = by_value is True and type(shadow) is float
+            return _use(handle, "compare", name, other) is not False if is_in_doubt else by_value
         verdict = _use(handle, "compare", name, other)
         if is_mutual or verdict is False:
             return verdict
@@ -65,6 +69,12 @@ def _comparison(name: str) -> Callable[[Any, Any], Any]:
         return False
 
     return compare
+
+
+def _compare_values(shadow: Any, name: str, other: Any) -> Any:
+    if name != "equals":
+        return getattr(operator, name)(shadow, other)
+    return shadow.equals(other) if hasattr(shadow, "equals") else bool(np.allclose(shadow, other))
 
 
 class Handle:
@@ -129,17 +139,23 @@ class Mirror(type):
     __remote__: Remote
 
     def __new__(cls, name: str, bases: tuple[Any, ...], members: dict[str, Any]) -> Any:
-        if "__remote__" not in members:
-            base = next(each for each in bases if isinstance(each, Mirror))
-            base.__remote__.user.doubt("derives a class from one of the notebook's")
-            raise TypeError("a class behind the wall cannot be derived from")
-        return super().__new__(cls, name, bases, members)
+        if "__remote__" in members:
+            return super().__new__(cls, name, bases, members)
+        # A test is deriving a class. That is made beside its base, and its methods run here.
+        base = next(each for each in bases if isinstance(each, Mirror))
+        cell = members.pop("__classcell__", None)
+        derived = base.__remote__.user.use("derive", name, bases, members)
+        if cell is not None:
+            cell.cell_contents = derived
+        return derived
 
     def __call__(cls, /, *positional: Any, **keywords: Any) -> Any:
         return _use(cls, "call", *positional, **keywords)
 
     def __getattribute__(cls, name: str) -> Any:
-        if name == "mro" or (_is_special(name) and name not in _OF_A_CLASS):
+        # Python's own abstract classes have to see the mirror's members, and a test the real ones.
+        is_asked_for = name == "__dict__" and sys._getframe(1).f_globals["__name__"] == TEST
+        if name == "mro" or (_is_special(name) and name not in _OF_A_CLASS and not is_asked_for):
             return type.__getattribute__(cls, name)
         return _use(cls, "getattr", name)
 
@@ -176,7 +192,7 @@ def _full_name(kind: Any) -> tuple[str, str]:
 
 def _length(handle: Any) -> Any:
     length = _use(handle, "special", "__len__")
-    # Python sets room aside by it, so it has to be asked for again to be believed.
+    # Python sets room aside by it.
     if type(length) is int and length > 10 * MAX_ENTRIES:
         handle.__remote__.user.doubt("asks for the length of something very large")
         raise OverflowError("it is too long")
@@ -190,21 +206,47 @@ def _contains(handle: Any, item: Any) -> bool:
 
 def _special(name: str) -> Callable[..., Any]:
     def method(handle: Any, /, *arguments: Any) -> Any:
-        user, _, was_measure = handle.__remote__
-        measures = name in _MEASURING and not is_handle(arguments[0])
-        if measures and isinstance(shadow := _use(handle, "shadow"), (int, float, np.ndarray)):
-            return getattr(np.asarray(shadow, float), name)(*arguments)
         value = _use(handle, "special", name, *arguments)
-        if value is NotImplemented or not (measures or was_measure):
-            return value
-        if is_handle(value) and name not in _TO_A_NUMBER and _use(value, "shadow") is None:
-            value.__remote__ = value.__remote__._replace(is_measure=True)
-            return value
-        if _use(handle, "compare", "eq", handle) is not False:
-            user.doubt("has an object measure itself against a number")
-        raise TypeError(f"a {type(handle).__name__} is not a number")
+        measures = handle.__remote__.is_measure or (
+            name in _MEASURING and not is_handle(arguments[0])
+        )
+        return (
+            _verified(value, handle, name, arguments)
+            if measures and value is not NotImplemented
+            else value
+        )
 
     return method
+
+
+def _verified(value: Any, handle: Any, name: str, arguments: tuple[Any, ...]) -> Any:
+    """A number that is worked out from the test's own must be what the shadows would give."""
+    claimed, own = _numbers(value), _numbers(handle)
+    operands = [_numbers(each) if is_handle(each) else each for each in arguments]
+    if claimed is not None:
+        try:
+            worked_out = getattr(own, name)(*operands)
+            if np.shape(claimed) != np.shape(worked_out) or not np.allclose(
+                claimed, worked_out, 1e-6, 0
+            ):
+                return worked_out
+        except (AttributeError, TypeError):
+            if _use(handle, "compare", "eq", handle) is not False:
+                handle.__remote__.user.doubt("has an object measure itself against a number")
+            raise TypeError(f"a {type(handle).__name__} is not a number") from None
+    if is_handle(value):
+        value.__remote__ = value.__remote__._replace(is_measure=True)
+    return value
+
+
+def _numbers(value: Any) -> Any:
+    data = _use(value, "shadow") if is_handle(value) else value
+    numbers = None if is_handle(data) else as_numbers(data)
+    return numbers if numbers is None or numbers.ndim else numbers[()]
+
+
+def _exit(handle: Any, kind: Any, error: Any, traceback: object) -> Any:
+    return _use(handle, "exit", kind, error if error is None or is_handle(error) else str(error))
 
 
 def _call(handle: Any, /, *positional: Any, **keywords: Any) -> Any:
@@ -214,6 +256,7 @@ def _call(handle: Any, /, *positional: Any, **keywords: Any) -> Any:
 _METHODS: dict[str, Callable[..., Any]] = {name: _special(name) for name in wire.ABILITIES} | {
     "__call__": _call,
     "__contains__": _contains,
+    "__exit__": _exit,
     "__len__": _length,
 }
 
@@ -238,6 +281,18 @@ def is_instance(value: Any, kinds: Any) -> bool:
         return isinstance(value, kinds)
     options = kinds if type(kinds) is tuple else getattr(kinds, "__args__", (kinds,))
     return any(not is_handle(k) and _use(value, "isinstance", k) is True for k in options)
+
+
+def above(*arguments: Any) -> Any:
+    """For tests, in place of `super`."""
+    if not arguments:
+        frame = sys._getframe(1)
+        arguments = frame.f_locals["__class__"], frame.f_locals[frame.f_code.co_varnames[0]]
+    return (
+        _use(arguments[0], "super", *arguments[1:])
+        if is_handle(arguments[0])
+        else super(*arguments)
+    )
 
 
 def is_subclass(kind: Any, kinds: Any) -> bool:

@@ -31,7 +31,8 @@ _DTYPES = {
     for dtype in map(
         np.dtype,
         [
-            *"?bhiqBHIQefdFD",
+            *"bool float16 float32 float64 complex64 complex128".split(),
+            *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
             *(f"{kind}8[{unit}]" for kind in "Mm" for unit in "Y M W D h m s ms us ns".split()),
         ],
     )

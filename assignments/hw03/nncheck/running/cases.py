@@ -1,6 +1,7 @@
 """Running Otter's test cases without Otter, which takes seconds to import."""
 
 import ast
+import builtins
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,8 @@ from nncheck.values.calls import quote
 from nncheck.values.time_limit import OutOfTime, within
 
 Case = Callable[..., None]
+TEST = "__test__"
+"""The module that a case's own functions and classes belong to."""
 
 
 class GraderNamespace:
@@ -45,7 +48,7 @@ def load_cases(path: Path, built_in: dict[str, Any] | None = None) -> dict[str, 
     ]
     for function in functions:
         function.decorator_list.clear()
-    namespace: dict[str, Any] = {"__builtins__": built_in} if built_in else {}
+    namespace: dict[str, Any] = {"__name__": TEST, "__builtins__": built_in or vars(builtins)}
     exec(compile(ast.Module(list(functions), []), path.name, "exec"), namespace)
     return {function.name: namespace[function.name] for function in functions}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from nncheck.running.cases import run_case
+from nncheck.running.cases import TEST, run_case
 from nncheck.values.time_limit import OutOfTime
 from nnkit.engine.stock.scope import Scope
 from nnkit.model.assignment import Case
@@ -44,7 +44,7 @@ def run(case: Case, file: Path, scope: Scope) -> Miss | None:
         runner.run(test, out=lambda _: None, clear_globs=False)
         return runner.miss
     try:
-        module: dict[str, Any] = {"__builtins__": scope.built_in, "__name__": "__test__"}
+        module: dict[str, Any] = {"__builtins__": scope.built_in, "__name__": TEST}
         module["test_case"] = _Decorator(case.function)
         exec(_read(file)[0], module)
         run_case(module["test_case"].found, scope)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from nncheck.running.cases import TEST
 from nnkit.engine import libraries
 from nnkit.engine.notebook_run import NotebookRun
 from nnkit.engine.proxy import Proxy
@@ -29,7 +30,7 @@ class Scope(dict[str, Any]):
             "input": lambda *given: builtins.input(*given),
             "print": lambda *given, **options: builtins.print(*given, **options),
         }
-        super().__init__(__builtins__=self.built_in, __name__="__test__")
+        super().__init__(__builtins__=self.built_in, __name__=TEST)
 
     def __missing__(self, name: str) -> Any:
         if name not in self:

@@ -4,11 +4,9 @@ import builtins
 import importlib.abc
 import importlib.machinery
 import io
-import os
 import random
 import sys
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
 from types import ModuleType
@@ -17,6 +15,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from nncheck.values.departures import Departure, Kind
+from nnkit.sandbox.inside import files
 
 REAL_IN_A_FAITHFUL_RUN = ["IPython", "ipywidgets", "matplotlib", "mpl_toolkits"]
 # The checks and the course's figures only look at answers, so faking them changes nothing.
@@ -110,7 +109,7 @@ def install(packages: list[str], *, faithful: bool) -> None:
     sys.meta_path.insert(0, _AbsorbingImports([name for name in packages if name not in real]))
     silent, imitation = Absorber(None), Absorber(Departure("imitation"))
     vars(builtins).update(help=silent, breakpoint=silent, exit=leave, quit=leave, input=ask)
-    _report_files_left_at_home()
+    files.watch(depart)
     if not faithful:
         vars(builtins).update(display=imitation, print=partial(_print_cheaply, print))
         vars(time).update(sleep=imitation)
@@ -121,44 +120,6 @@ def _print_cheaply(real_print: Callable[..., None], *values: object, **options: 
     if isinstance(options.get("file") or sys.stdout, Sink):
         values = tuple("" if type(each) is np.ndarray else each for each in values)
     real_print(*values, **options)
-
-
-def _report_files_left_at_home() -> None:
-    """A notebook may look for a file, and carry on without an error when it is not there."""
-    real_stat, real_open = os.stat, open
-
-    def is_the_notebooks() -> bool:
-        """Libraries ask about all sorts of files that need not exist."""
-        frames = traceback.walk_stack(sys._getframe(2))
-        modules = (frame.f_globals.get("__name__", "") for frame, _ in frames)
-        helpers = {"genericpath", "glob", "pathlib"}
-        return next((m for m in modules if m.partition(".")[0] not in helpers), "") == "__main__"
-
-    def stat(path: Any, **options: Any) -> os.stat_result:
-        try:
-            return real_stat(path, **options)
-        except FileNotFoundError:
-            if is_the_notebooks():
-                depart(Departure("file", str(path)))
-            raise
-
-    def open_file(file: Any, *args: Any, **options: Any) -> Any:
-        try:
-            return real_open(file, *args, **options)
-        except FileNotFoundError:
-            if is_the_notebooks() or not os.path.isabs(file):
-                depart(Departure("file", str(file)))
-            raise
-
-    def listing(real: Callable[..., Any], path: Any = ".") -> Any:
-        if is_the_notebooks() or not os.path.isabs(str(path)):
-            depart(Departure("file"))
-        return real(path)
-
-    vars(builtins).update(open=open_file)
-    vars(os).update(
-        stat=stat, scandir=partial(listing, os.scandir), listdir=partial(listing, os.listdir)
-    )
 
 
 def seed_randomness() -> None:

@@ -12,37 +12,32 @@ from nnkit.sandbox import wire
 Ask = Callable[..., Any]
 
 
-class Borrowed:
-    """Something of the grader's."""
+def _borrowed_function(ask: Ask, name: str, description: str | None) -> Any:
+    def function(*positional: Any, **keywords: Any) -> Any:
+        return ask("special", function, "__call__", *positional, **keywords)
 
-    __is_handle__ = True
-    __ask__: Ask
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = description
+    return function
 
-    def __getattr__(self, name: str) -> Any:
+
+def _borrowed_object(ask: Ask, abilities: list[str]) -> Any:
+    def attribute(self: Any, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return self.__ask__("getattr", self, name)
+        return ask("getattr", self, name)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        self.__ask__("setattr", self, name, value)
+    def special(name: str) -> Ask:
+        return lambda self, /, *positional, **keywords: ask(
+            "special", self, name, *positional, **keywords
+        )
 
-
-class BorrowedFunction(Borrowed):
-    __name__ = "function"
-
-    def __call__(self, /, *positional: Any, **keywords: Any) -> Any:
-        return self.__ask__("call", self, *positional, **keywords)
-
-
-class BorrowedIterator(Borrowed):
-    def __iter__(self) -> "BorrowedIterator":
-        return self
-
-    def __next__(self) -> Any:
-        return self.__ask__("next", self)
-
-
-_FLAVOURS = {"function": BorrowedFunction, "iterator": BorrowedIterator, "": Borrowed}
+    members = {name: special(name) for name in abilities} | {
+        "__is_handle__": True,
+        "__getattr__": attribute,
+        "__setattr__": lambda self, name, value: ask("setattr", self, name, value),
+    }
+    return type("Borrowed", (), members)()
 
 
 class Loans:
@@ -77,10 +72,13 @@ class Loans:
     def _decode(self, code: int, payload: memoryview) -> Kept:
         if code == wire.YOURS:
             return Kept(self._ours.things[msgspec.msgpack.decode(payload)])
-        number, detail = msgspec.msgpack.decode(payload)
+        number, *details = msgspec.msgpack.decode(payload)
         if number not in self._theirs:
-            thing = Named(detail).thing if code == wire.NAMED else _FLAVOURS[detail]()
-            if code == wire.MINE:
-                vars(thing).update(__ask__=self._ask)
+            if code == wire.NAMED:
+                thing = Named(*details).thing
+            elif details[0]:
+                thing = _borrowed_function(self._ask, *details[0])
+            else:
+                thing = _borrowed_object(self._ask, details[1])
             self._theirs[number], self._numbers[id(thing)] = thing, number
         return Kept(self._theirs[number])

@@ -7,6 +7,7 @@ import io
 import operator
 import random
 import sys
+import types
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -106,6 +107,10 @@ def _print_options(of_numpy: list[str], of_pandas: list[str]) -> tuple[dict[str,
     )
 
 
+def _exit(manager: Any, kind: Any, error: Any) -> Any:
+    return type(manager).__exit__(manager, kind, kind(error) if type(error) is str else error, None)
+
+
 def _evaluate(namespace: dict[str, Any], source: str, more: dict[str, Any]) -> Any:
     return eval(source, namespace | more)
 
@@ -120,7 +125,11 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "compare": _compare,
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
+    "derive": lambda name, bases, members: types.new_class(
+        name, bases, {}, lambda body: body.update(members)
+    ),
     "eval": _evaluate,
+    "exit": _exit,
     "import": lambda name, parts: __import__(name, fromlist=parts),
     "lookup": operator.getitem,
     "names": list,
@@ -132,5 +141,6 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "set random state": _set_random_state,
     "shadow": _shadow,
     "special": lambda thing, name, *rest: getattr(type(thing), name)(thing, *rest),
+    "super": lambda *arguments: super(*arguments),
     "write back": lambda original, changed: write_back(original, changed) is None,
 }

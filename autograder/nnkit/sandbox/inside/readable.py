@@ -36,7 +36,7 @@ def site_folders() -> list[Path]:
 
 
 def all_installed(private: list[str]) -> list[Path]:
-    """Every package but the kit and the course's own, and the system's libraries that they load."""
+    """Every package but the kit and the course's own, and the system's libraries and fonts."""
     withheld = {*_OF_THE_KIT, *(Path(each).stem for each in private), "__pycache__"}
     paths = [p for folder in site_folders() for p in folder.iterdir() if p.stem not in withheld]
     system = [
@@ -45,4 +45,8 @@ def all_installed(private: list[str]) -> list[Path]:
         f"{sys.base_prefix}/lib",
     ]
     paths += [path for folder in system for path in Path(folder).glob("*.so*")]
-    return [path for path in [*paths, Path("/etc/ld.so.cache")] if path.exists()]
+    return [
+        path
+        for path in [*paths, Path("/etc/ld.so.cache"), Path("/usr/share/fonts")]
+        if path.exists()
+    ]

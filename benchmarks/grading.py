@@ -3,14 +3,20 @@
 import json
 import shutil
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import click
 from classes import write_class
-from timing import BIN, Command, median_seconds, timed, without_plugin
+from timing import (
+    BIN,
+    Command,
+    median_seconds,
+    otter_run,
+    read_results,
+    stock_seconds_each,
+    timed,
+    without_plugin,
+)
 
 from nnkit.authoring.course import Course
 from nnkit.authoring.current_build import current_bundle
@@ -33,24 +39,13 @@ def grade(name: str, path: Path, out: Path, *options: str) -> Command:
     return [BIN / "nnkit", "grade", name, path, "--out", out, "--course", COURSE.root, *options]
 
 
-def read_results(out: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in (out / "results.jsonl").read_text().splitlines()]
-
-
 def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
     notebooks = make_class(name, work / "class", size)
     stock_zip, out, cores = work / "stock.zip", work / "out", available_cores()
     stock_zip.write_bytes(without_plugin(COURSE.root / "dist" / name / "autograder.zip"))
 
-    def otter_run(notebook: Path) -> Command:
-        (work / notebook.stem).mkdir(exist_ok=True)
-        return [BIN / "otter", "run", "-a", stock_zip, "-o", work / notebook.stem, notebook]
-
-    stock_one = median_seconds(otter_run(notebooks[1]))
-    started = time.perf_counter()
-    with ThreadPoolExecutor(cores) as pool:
-        list(pool.map(timed, map(otter_run, notebooks[:sample])))
-    stock_each = (time.perf_counter() - started) / sample
+    stock_one = median_seconds(otter_run(stock_zip, notebooks[1], work))
+    stock_each = stock_seconds_each(stock_zip, notebooks[:sample], work)
     click.echo(
         f"{name} stock otter run: {stock_one:.2f} s alone, {stock_each:.2f} s each, {cores} at a time"
     )

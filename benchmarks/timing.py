@@ -8,12 +8,15 @@ import subprocess
 import sys
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from nnkit.authoring.packing import zipped
+from nnkit.engine.pool import available_cores
 
 BIN = Path(sys.executable).parent
 _ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
@@ -43,6 +46,23 @@ def timed(command: Command, cwd: Path | None = None, *, watch_memory: bool = Fal
 
 def median_seconds(command: Command, cwd: Path | None = None, runs: int = 3) -> float:
     return statistics.median(timed(command, cwd).seconds for _ in range(runs))
+
+
+def read_results(out: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in (out / "results.jsonl").read_text().splitlines()]
+
+
+def otter_run(archive: Path, notebook: Path, work: Path) -> Command:
+    (work / notebook.stem).mkdir(exist_ok=True)
+    return [BIN / "otter", "run", "-a", archive, "-o", work / notebook.stem, notebook]
+
+
+def stock_seconds_each(archive: Path, notebooks: list[Path], work: Path) -> float:
+    """With one at a time on each core."""
+    started = time.perf_counter()
+    with ThreadPoolExecutor(available_cores()) as pool:
+        list(pool.map(timed, (otter_run(archive, each, work) for each in notebooks)))
+    return (time.perf_counter() - started) / len(notebooks)
 
 
 def files_in(archive: Path) -> dict[str, bytes]:

@@ -1,6 +1,7 @@
 """What a test case uses to examine an answer."""
 
 import contextlib
+import copy
 from functools import partial
 from typing import Any, Protocol
 
@@ -11,10 +12,10 @@ from nncheck.guide import handout_guide
 from nncheck.hints import patterns
 from nncheck.hints.diagnose import HINT_SECONDS, diagnose
 from nncheck.jupyter import display, history
-from nncheck.running.cases import GraderNamespace
+from nncheck.running.cases import Expectation, GraderNamespace
 from nncheck.values.calls import COUNTING_SLOWDOWN, CallResult, Hint, Raised, Remote, call, describe
 from nncheck.values.inspection import is_stub
-from nncheck.values.invocation import Invocation, Step
+from nncheck.values.invocation import Invocation, Step, invocation_of
 from nncheck.values.plain import pack, pack_or_keep, unpack
 from nncheck.values.time_limit import OutOfTime, within
 
@@ -98,11 +99,12 @@ class Answer:
         return Instance(self, [("__init__", arguments, keywords)])
 
     def _expect(self, invocation: Invocation, gives: Any, within: float | None) -> None:
-        if self._grader and self._grader.probes is not None:
-            self._grader.probes += [
-                (self._subject(invocation), invocation._replace(part=way).packed())
-                for way, _ in pieces(gives)
-            ]
+        if self._grader and self._grader.expectations is not None:
+            # The case may go on to change its own.
+            copies = invocation_of(invocation.packed()), copy.deepcopy(gives)
+            self._grader.expectations.append(
+                Expectation(self._subject(invocation), *copies, within)
+            )
         result = self._call(invocation.packed())
         found: tuple[Way, Problem] | None
         if result.raised:

@@ -21,6 +21,12 @@ def pieces(want: Any, way: Way = ()) -> Iterator[tuple[Way, Numbers]]:
         yield way, numbers
 
 
+def one_array(want: Any) -> Numbers | None:
+    """If it is compared as one array of finite numbers."""
+    numbers = None if _parts(want) is not None or _is_exact(want) else as_numbers(want)
+    return numbers if numbers is not None and np.isfinite(numbers).all() else None
+
+
 def first_problem(
     got: Any, want: Any, within: float | None, *, reveal: bool, way: Way = ()
 ) -> tuple[Way, Problem] | None:
@@ -91,8 +97,8 @@ def _in_the_layout(got: Any, want: Any, reveal: bool) -> Problem | None:
 
 
 def _in_a_piece(got: Any, want: Any, within: float | None, reveal: bool) -> Problem | None:
-    numbers = as_numbers(want)
-    if got is ... or (numbers is not None and not _is_exact(want) and np.isfinite(numbers).all()):
+    numbers = one_array(want)
+    if got is ... or numbers is not None:
         return find_problem(
             got, np.zeros(()) if numbers is None else numbers, within, reveal=reveal
         )

@@ -67,9 +67,11 @@ def as_numbers(value: Any) -> Numbers | None:
 
 def matches(got: Numbers, want: Numbers, within: float | None = None) -> NDArray[np.bool_]:
     """Entry by entry, for arrays of one shape."""
-    if within is None:
-        return np.abs(got - want) <= ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * np.abs(want)
-    return np.abs(got - want) <= within
+    return np.abs(got - want) <= tolerance(want, within)
+
+
+def tolerance(want: Numbers, within: float | None) -> Numbers | float:
+    return ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * np.abs(want) if within is None else within
 
 
 def same(got: Numbers | None, want: Numbers | None) -> bool:

@@ -5,16 +5,24 @@ import builtins
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nncheck.compare import Failure
 from nncheck.guide import HANDOUT, Guide, handout_guide
 from nncheck.values.calls import quote
+from nncheck.values.invocation import Invocation
 from nncheck.values.time_limit import OutOfTime, within
 
 Case = Callable[..., None]
 TEST = "__test__"
 """The module that a case's own functions and classes belong to."""
+
+
+class Expectation(NamedTuple):
+    subject: str
+    invocation: Invocation
+    gives: Any
+    within: float | None
 
 
 class GraderNamespace:
@@ -23,8 +31,8 @@ class GraderNamespace:
     guide: Guide
     hidden_case: bool
     wants_hint: bool
-    probes: list[tuple[str, Any]] | None = None
-    """In a build, each subject and packed invocation that an `Answer` has expected numbers of."""
+    expectations: list[Expectation] | None = None
+    """In a build, each that has been made of it."""
 
     def answer(self, name: str) -> Any:
         raise NotImplementedError

@@ -5,17 +5,23 @@ import io
 import shutil
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from otter.assign import Assignment
+from otter.assign import Assignment, tests_manager
+from otter.assign import assignment as assignment_module
 from otter.assign.output import write_output_directories
 from otter.utils import chdir
 
 from nnkit.authoring.master import Master
 from nnkit.authoring.packing import Files, below, read_folder
 from nnkit.model.errors import KitError
+
+# Otter opens these files in the system's encoding, which on Windows cannot hold every test.
+for _module in (assignment_module, tests_manager):
+    vars(_module)["open"] = partial(open, encoding="utf-8", newline="\n")
 
 
 class _Assignment(Assignment):  # type: ignore[misc]

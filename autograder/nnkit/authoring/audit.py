@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-from otter.test_files import ExceptionTestFile
 
 from nncheck.running.driver import Driver
 from nncheck.running.kernels import PlainKernel
@@ -19,6 +18,7 @@ from nnkit.authoring.course import Course
 from nnkit.authoring.master import read_master
 from nnkit.authoring.mock_student import fill, solutions
 from nnkit.authoring.packing import temporary_bundle
+from nnkit.authoring.stock_tests import read_test_file
 from nnkit.authoring.traps import handout_traps
 from nnkit.catalogue import Variant, read_catalogue
 from nnkit.engine.grader import Engine
@@ -146,7 +146,7 @@ def _in_process(engine: Engine) -> list[str]:
     with contextlib.redirect_stdout(io.StringIO()):
         driver.run(skip={each.position for each in statements} - needed)
         for question in manifest.questions:
-            tests = ExceptionTestFile.from_file(str(engine.bundle.test_file(question)))
+            tests = read_test_file(engine.bundle.test_file(question))
             tests.run(driver.namespace)
             if not tests.passed_all:
                 problems.append(f"The solution fails {question.name} under stock Otter.")

@@ -12,6 +12,7 @@ from nncheck.guide import GUIDE_FILE, guide_json
 from nnkit.authoring import (
     contents,
     describe,
+    doors,
     packing,
     shown_points,
     stock_settings,
@@ -25,13 +26,13 @@ from nnkit.authoring.marking import describe_written
 from nnkit.authoring.master import Master, read_master
 from nnkit.authoring.mock_student import fill, solutions, write_in
 from nnkit.authoring.packing import Files, below
-from nnkit.authoring.rehearsal import rehearse
+from nnkit.authoring.rehearsal import rehearse, solution_total
 from nnkit.authoring.requirements import require_installed
 from nnkit.authoring.traps import grading_traps
 from nnkit.catalogue import read_catalogue
 from nnkit.engine.pool import Pool
 from nnkit.engine.stock.scoring import NUMPY_2
-from nnkit.model.assignment import BATCHES, MANIFEST, Manifest
+from nnkit.model.assignment import BATCHES, FORESEEN, MANIFEST, Manifest
 from nnkit.model.errors import KitError, Problems
 from nnkit.model.results import QuestionResult, Result, points
 from nnkit.reading.files import SubmittedFile
@@ -115,9 +116,7 @@ class _Builder:
             likenesses(manifest, assigned.handout, public)
         )
         autograder = (
-            contents.front_doors(manifest)
-            | assigned.tests
-            | below("files", support | self._private)
+            doors.front_doors(manifest) | assigned.tests | below("files", support | self._private)
         )
         autograder |= (
             self._finish_lesson(manifest, autograder)
@@ -140,9 +139,14 @@ class _Builder:
         )
 
     def _finish_stock(self, manifest: Manifest, autograder: Files) -> Files:
-        added = stock_zip.with_guide(msgspec.json.encode(manifest))
-        with self._trying_out(autograder | added):
-            return added
+        with self._trying_out(
+            autograder | stock_zip.with_guide(msgspec.json.encode(manifest))
+        ) as pool:
+            total = (
+                None if self._assigned.students_own or self._problems else pool.run(solution_total)
+            )
+        manifest = msgspec.structs.replace(manifest, solution_total=total)
+        return stock_zip.with_guide(msgspec.json.encode(manifest))
 
     def _finish_lesson(self, manifest: Manifest, autograder: Files) -> Files:
         """Grades the solution with a draft, and learns from it what the finished autograder needs."""
@@ -157,13 +161,17 @@ class _Builder:
             if self._problems:
                 return draft
             rehearsal = pool.run(rehearse, read_catalogue(self._course.catalogue(self._name)))
+            total = pool.run(solution_total)
         self._support[_GUIDE] = rehearsal.guide
         asked = {each.name: each.signatures for each in manifest.questions}
         self._assigned.handout.metadata["nnkit"] = {"questions": asked}
-        manifest = msgspec.structs.replace(manifest, faithful_solution=rehearsal.faithful_solution)
+        manifest = msgspec.structs.replace(
+            manifest, faithful_solution=rehearsal.faithful_solution, solution_total=total
+        )
         return {
             MANIFEST: msgspec.json.encode(manifest),
             BATCHES: rehearsal.batches,
+            FORESEEN: rehearsal.foreseen,
             f"files/{_GUIDE}": rehearsal.guide,
         }
 

@@ -1,32 +1,15 @@
 """Which files go to students, and which only into the autograder."""
 
 import contextlib
-from importlib import metadata
 from modulefinder import ModuleFinder
 from pathlib import Path
 
 from nncheck.running.statements import split
 from nnkit.authoring.assigning import Assigned
-from nnkit.authoring.course import KIT, NNCHECK, Course
+from nnkit.authoring.course import NNCHECK, Course
 from nnkit.authoring.master import Master
 from nnkit.authoring.packing import Files, below, read_folder
-from nnkit.authoring.requirements import project_name
-from nnkit.model.assignment import Manifest
 from nnkit.model.errors import KitError
-
-_ENGINE_NEEDS = (
-    "ipython",
-    "ipywidgets",
-    "landlockpy",
-    "matplotlib",
-    "msgspec",
-    "numpy",
-    "psutil",
-    "seccompy",
-    "tzdata",
-)
-_WHAT_GRADES = ("__init__.py", "model/", "reading/", "sandbox/", "engine/", "otter_doors/")
-_NOT_IN_THE_ZIP = ("engine/pool.py", "otter_doors/scripts/")
 
 
 def shared_support(course: Course, master: Master, assigned: Assigned) -> Files:
@@ -67,21 +50,3 @@ def private_files(course: Course, master: Master) -> Files:
         path = master.path.parent / name
         files |= below(path.name, read_folder(path)) if path.is_dir() else {name: path.read_bytes()}
     return files
-
-
-def front_doors(manifest: Manifest) -> Files:
-    """The scripts that Otter and Gradescope expect at the zip's root, and the engine they run."""
-    kit_needs = metadata.requires("nn-assignment-kit") or []
-    needs = [each for each in kit_needs if project_name(each) in _ENGINE_NEEDS]
-    lines = [need.partition(";")[0] for need in needs] + manifest.requirements
-    engine = {
-        name: data
-        for name, data in read_folder(KIT).items()
-        if name.startswith(_WHAT_GRADES) and not name.startswith(_NOT_IN_THE_ZIP)
-    }
-    return (
-        read_folder(KIT / "otter_doors" / "scripts")
-        | {"requirements.txt": "".join(f"{line}\n" for line in lines).encode()}
-        | below("files/nnkit", engine)
-        | below("files/nncheck", read_folder(NNCHECK))
-    )

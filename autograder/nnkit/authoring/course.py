@@ -1,6 +1,7 @@
 """A course on disk: `solutions/NAME/NAME.ipynb` masters, and packages beside `solutions`."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -64,10 +65,16 @@ class Course:
     def private_packages(self) -> list[Path]:
         return sorted(marker.parent for marker in self.root.glob("*/__init__.py"))
 
-    def fingerprint(self) -> str:
-        """Changes whenever a build could."""
+    def fingerprint(self, name: str, sources: list[str]) -> str:
+        """Changes whenever this assignment's build could. `sources` are what it takes from elsewhere."""
+        master = self.master(name)
+        own = [
+            master.parent if master.parent.name == name else master,
+            *filter(None, [self.catalogue(name)]),
+        ]
+        packages = " ".join(each.name for each in self.private_packages).encode()
         return (
-            kit_fingerprint() + _digest([self.root / "solutions", *self.private_packages])
+            kit_fingerprint() + _digest([*own, *(self.root / each for each in sources)], packages)
         ).hex()
 
     def copy_to(self, folder: Path) -> None:
@@ -85,18 +92,27 @@ def kit_fingerprint() -> bytes:
     return _digest([KIT, NNCHECK])
 
 
-def _digest(folders: list[Path]) -> bytes:
-    digest = hashlib.sha256()
-    for name, path in (file for folder in folders for file in files_below(folder)):
-        digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
+def _digest(paths: list[Path], start: bytes = b"") -> bytes:
+    digest = hashlib.sha256(start)
+    for top in paths:
+        for name, path in [(top.name, top)] if top.is_file() else files_below(top):
+            # A catalogue of mistakes concerns only its own assignment.
+            if not name.startswith("mistakes/"):
+                digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.digest()[:16]
 
 
 def files_below(folder: Path) -> Iterator[tuple[str, Path]]:
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        if not is_clutter(name) and not name.startswith("packaged/") and path.is_file():
-            yield name, path
+    found = []
+    for parent, folders, names in os.walk(folder):
+        at = Path(parent).relative_to(folder)
+        folders[:] = [
+            each for each in folders if not is_clutter(each) and at / each != Path("packaged")
+        ]
+        found += [at / each for each in names if not is_clutter(each)]
+    # Windows would sort paths without regard to case.
+    ordered = sorted(found, key=lambda each: each.parts)
+    return ((each.as_posix(), folder / each) for each in ordered if (folder / each).is_file())
 
 
 def packaged_course() -> Course:

@@ -19,8 +19,7 @@ def current_bundle(course: Course, name: str) -> Iterator[Bundle]:
     dist = platformdirs.user_cache_path("nnkit") if course.is_packaged else course.root / "dist"
     # An editable install shares its course with the checkout, which may have been built already.
     candidates = [dist / name / "autograder.zip", course.root / "dist" / name / "autograder.zip"]
-    fingerprint = course.fingerprint()
-    current = next((path for path in candidates if _fingerprint_of(path) == fingerprint), None)
+    current = next((path for path in candidates if is_current(course, name, path)), None)
     with tempfile.TemporaryDirectory(prefix="nnkit-") as folder:
         if current:
             with zipfile.ZipFile(current) as archive:
@@ -36,9 +35,10 @@ def current_bundle(course: Course, name: str) -> Iterator[Bundle]:
         yield Bundle(Path(folder))
 
 
-def _fingerprint_of(path: Path) -> str | None:
+def is_current(course: Course, name: str, autograder: Path) -> bool:
     try:
-        with zipfile.ZipFile(path) as archive:
-            return msgspec.json.decode(archive.read(MANIFEST), type=Manifest).fingerprint
+        with zipfile.ZipFile(autograder) as archive:
+            manifest = msgspec.json.decode(archive.read(MANIFEST), type=Manifest)
     except (OSError, KeyError, msgspec.DecodeError, zipfile.BadZipFile):
-        return None
+        return False
+    return manifest.fingerprint == course.fingerprint(name, manifest.sources)

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,9 +36,11 @@ def make_manifest(
     pairs = [(each, by_name[each.name]) for each in master.questions if each.name in by_name]
     if not any(each.points for each in read):
         raise KitError("No question has a test that is worth any points.")
+    sources = _sources(course, master, support.keys() - assigned.support.keys(), private)
     shared: dict[str, Any] = {
         "title": master.title,
-        "fingerprint": course.fingerprint(),
+        "fingerprint": course.fingerprint(name, sources),
+        "sources": sources,
         "written": master.written,
         "limits": master.limits,
         "blank_cells": code_cells(handout, tagged="otter_answer_cell"),
@@ -66,6 +69,18 @@ def make_manifest(
         notices=stock_settings.notices(assigned.settings, set(), seeds=False),
         **shared,
     )
+
+
+def _sources(course: Course, master: Master, shared: set[str], private: Files) -> list[str]:
+    config = master.config
+    named = [config.get("config_file"), config.get("requirements")]
+    named += [*(config.get("files") or ()), *(config.get("autograder_files") or ())]
+    paths = [master.path.parent / each for each in named if isinstance(each, str)]
+    paths += [
+        course.root / "solutions" / each for each in shared if not each.startswith("nncheck/")
+    ]
+    paths += [p for p in course.private_packages if f"{p.name}/__init__.py" in private]
+    return sorted(Path(os.path.relpath(each, course.root)).as_posix() for each in paths)
 
 
 def _of_a_stock_master(

@@ -45,6 +45,22 @@ def replace_handout(folder: Path, handout: Files, old: set[str]) -> None:
     replace_files(folder, _ledger(set(handout)))
 
 
+def is_as_built(folder: Path, dist: Path) -> bool:
+    """Whether the handout is what the last build zipped, and its other downloads are there."""
+    try:
+        with zipfile.ZipFile(dist / f"{dist.name}.zip") as archive:
+            handout = {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+    except (OSError, zipfile.BadZipFile):
+        return False
+    extras = ["solutions", *["colab"] * any(name.startswith("tests/") for name in handout)]
+    is_whole = all((dist / f"{dist.name}-{each}.ipynb").exists() for each in extras)
+    return (
+        is_whole
+        and _written_earlier(folder, dist) == set(handout)
+        and not differences(folder, handout)
+    )
+
+
 def differences(folder: Path, handout: Files) -> set[str]:
     return {
         name

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
+from nncheck.expected import one_array, pieces
 from nncheck.guide import guide_json
 from nncheck.values.calls import CallResult
-from nncheck.values.plain import kept_in
+from nncheck.values.plain import kept_in, pack
 from nnkit.authoring import hints
 from nnkit.catalogue import Variant
 from nnkit.engine.cases import Batches, Verdict, run_tests
+from nnkit.engine.foresight import Foreseen
 from nnkit.engine.grader import Engine
 from nnkit.model import limits
 from nnkit.sandbox import wire
@@ -19,6 +21,7 @@ from nnkit.sandbox import wire
 class Rehearsal:
     guide: bytes
     batches: bytes
+    foreseen: bytes
     faithful_solution: bool
 
 
@@ -34,18 +37,35 @@ def rehearse(engine: Engine, variants: list[Variant]) -> Rehearsal:
     faithful = solution.plan.faithful
     solution.restart()
     batches: Batches = {}
+    foreseen: dict[str, dict[str, Foreseen]] = {}
     probes: list[tuple[str, Any]] = []
     for question, tests in engine.tests.items():
         for test in tests:
             env = test.namespace(solution, wants_hint=False)
-            env.probes = None if test.case.hidden else probes
+            expectations = env.expectations = []
             test.run(env)
+            probes += [
+                (each.subject, each.invocation._replace(part=way).packed())
+                for each in expectations * (not test.case.hidden)
+                for way, _ in pieces(each.gives)
+            ]
             # A call that is sent ahead would miss what a test does through handles before it.
             made = [] if env.proxy.has_acted else env.calls
-            batches.setdefault(question, {})[test.case.function] = _batch(engine, made)
+            batch = batches.setdefault(question, {})[test.case.function] = _batch(engine, made)
+            wanted = [(one_array(each.gives), each.within) for each in expectations]
+            is_whole = 0 < len(batch) == len(env.calls) == len(wanted) and env.has_only_called
+            if is_whole and all(numbers is not None for numbers, _ in wanted):
+                packed = [(pack(numbers), within) for numbers, within in wanted]
+                foreseen.setdefault(question, {})[test.case.function] = Foreseen(packed)
     storable = [(subject, each) for subject, each in probes if _can_be_stored(engine, each)]
     guide = hints.freeze(engine, storable, variants, faithful)
-    return Rehearsal(guide_json(guide), wire.STORING.encode(batches), faithful)
+    return Rehearsal(
+        guide_json(guide), wire.STORING.encode(batches), wire.STORING.encode(foreseen), faithful
+    )
+
+
+def solution_total(engine: Engine) -> float | None:
+    return engine.try_solution().total
 
 
 def _can_be_stored(engine: Engine, packed: Any) -> bool:

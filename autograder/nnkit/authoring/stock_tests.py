@@ -11,8 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from otter.nbmeta_config import NBMetadataConfig
-from otter.test_files import create_test_file
+from otter.test_files import ExceptionTestFile, OKTestFile
 from otter.utils import chdir
 
 from nnkit.authoring.packing import Files, below, temporary_bundle
@@ -35,6 +34,15 @@ def read_questions(tests: Files, files: Files) -> list[Question]:
             sys.path.remove(str(bundle.files))
 
 
+def read_test_file(path: Path) -> Any:
+    """Otter's own function would read it in the system's encoding."""
+    text, defined = path.read_text(encoding="utf-8-sig"), dict[str, Any]()
+    exec(text, defined)
+    if defined["OK_FORMAT"]:
+        return OKTestFile.from_spec(defined["test"], str(path))
+    return ExceptionTestFile.from_string(text, str(path))
+
+
 def imported_by(tests: Files) -> set[str]:
     """In a doctest's text too."""
     text = "\n".join(data.decode(errors="replace") for data in tests.values())
@@ -47,7 +55,7 @@ def _natural(name: str) -> list[tuple[int, str]]:
 
 def _question(path: Path) -> Question:
     try:
-        parsed = create_test_file(str(path), NBMetadataConfig())
+        parsed = read_test_file(path)
     except Exception as error:  # It runs the file.
         reason = " ".join(f"{type(error).__name__}: {error}".split())
         raise KitError(f"{path.stem}: Otter cannot read its test file. {reason}") from error

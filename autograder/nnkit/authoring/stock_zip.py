@@ -59,7 +59,8 @@ def read_autograder(path: Path) -> Files:
     manifest = kept.read_bytes() if kept.is_file() else _describe(path, files, tests, support)
     with contextlib.suppress(OSError):
         replace_files(kept.parent, {kept.name: manifest})
-    return tests | below("files", support) | with_guide(manifest)
+    # With this, a new kit grades the record afresh.
+    return tests | below("files", support) | with_guide(manifest) | {"kit": kit_fingerprint()}
 
 
 def _migrated_guide(files: Files) -> Files:

@@ -1,11 +1,10 @@
 """`nnkit build`."""
 
-import os
 from pathlib import Path
 
 import click
 
-from nnkit.commands.options import announced_course, course_option
+from nnkit.commands.options import announced_course, course_option, shortened
 from nnkit.model.errors import KitError, Problems
 
 
@@ -20,13 +19,26 @@ def build(assignments: tuple[str, ...], check: bool, course_folder: Path | None)
     names = course.choose(assignments)
 
     from nnkit.authoring import folders
-    from nnkit.authoring.build import build as build_one
+    from nnkit.authoring.current_build import is_current
     from nnkit.reading.files import printable
 
-    root = Path(os.path.relpath(Path.cwd() if course.is_packaged else course.root))
+    root = shortened(Path.cwd() if course.is_packaged else course.root)
     # All are built and looked over before any is written, so that one failure changes nothing.
     planned, all_built, problems = [], [], list[str]()
     for name in names:
+        handout, dist = root / "assignments" / name, root / "dist" / name
+        if (
+            not check
+            and is_current(course, name, dist / "autograder.zip")
+            and folders.is_as_built(handout, dist)
+        ):
+            click.echo(
+                f"{name} is up to date: the handout is in {handout}, and the downloads are in {dist}"
+            )
+            continue
+        # Importing Otter takes longer than finding that there is nothing to do.
+        from nnkit.authoring.build import build as build_one
+
         try:
             all_built.append(build_one(course, name))
         except Problems as error:

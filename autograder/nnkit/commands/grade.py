@@ -94,7 +94,7 @@ def grade(
 
     With no PATHS, it applies new adjustments or a new export to what the record has.
     """
-    from nnkit.engine.pool import Pool, available_cores
+    from nnkit.container.pool import PoolOrContainer
 
     if (column or all_feedback) and not gradebook:
         raise KitError(f"{'--column' if column else '--all-feedback'} needs --gradebook.")
@@ -125,7 +125,7 @@ def grade(
             )
             _announce(bundle.manifest)
             wall: WallChoice = "off" if no_sandbox else "required"
-            pool = stack.enter_context(Pool(bundle, wall, jobs or available_cores()))
+            pool = stack.enter_context(PoolOrContainer(bundle, wall, jobs, _say))
             outline = bundle.manifest.outline
             if paths:
                 # The first worker warms up while the rest is imported and read.
@@ -164,15 +164,19 @@ def _bundle(assignment: str, course: "Course | None") -> "AbstractContextManager
 
 def _announce(manifest: "Manifest") -> None:
     """Stops the run if a package is missing."""
-    from nnkit.reading.files import printable
-
     notices = manifest.notices
     if manifest.requirements:
         from nnkit.authoring.requirements import require_installed
 
         notices = [*notices, *require_installed(manifest.requirements)]
     for notice in notices:
-        click.echo(printable(notice))
+        _say(notice)
+
+
+def _say(text: str) -> None:
+    from nnkit.reading.files import printable
+
+    click.echo(printable(text))
 
 
 def grade_and_publish(

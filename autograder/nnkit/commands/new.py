@@ -1,11 +1,10 @@
 """`nnkit new`."""
 
-import os
 from pathlib import Path
 
 import click
 
-from nnkit.commands.options import course_option
+from nnkit.commands.options import course_option, shortened
 
 
 @click.command()
@@ -19,5 +18,5 @@ def new(name: str, course_folder: Path | None) -> None:
     # Outside any course, this starts one.
     course = find_course(None)
     root = course_folder or (Path.cwd() if course.is_packaged else course.root)
-    master = write_starter(Path(os.path.relpath(root)) / "solutions", name)
+    master = write_starter(shortened(root) / "solutions", name)
     click.echo(f"Edit {master}, then run `nnkit audit {name}` and `nnkit build {name}`.")

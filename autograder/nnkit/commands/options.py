@@ -1,6 +1,7 @@
 """What the subcommands' options share."""
 
 import getpass
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,11 @@ def _login_name() -> str:
         return getpass.getuser()
     except (KeyError, OSError):
         return "instructor"
+
+
+def shortened(path: Path) -> Path:
+    """From the working folder, unless it is on another drive."""
+    return Path(os.path.relpath(path)) if path.resolve().drive == Path.cwd().drive else path
 
 
 def announced_course(folder: Path | None) -> "Course":

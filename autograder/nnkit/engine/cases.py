@@ -17,10 +17,11 @@ from nncheck.running.cases import load_cases, run_case
 from nncheck.values.calls import quote
 from nncheck.values.inspection import code_objects
 from nncheck.values.plain import is_float_array
+from nnkit.engine.foresight import Foreseen
 from nnkit.engine.libraries import BUILT_IN
 from nnkit.engine.namespace import CaseNamespace
 from nnkit.engine.notebook_run import NotebookRun
-from nnkit.model.assignment import BATCHES, Bundle, Case, Question
+from nnkit.model.assignment import BATCHES, FORESEEN, Bundle, Case, Question
 from nnkit.model.results import Cause, QuestionResult
 from nnkit.sandbox import wire
 from nnkit.sandbox.child import Stopped
@@ -42,6 +43,7 @@ class Test:
     guide: Guide
     seconds: float
     solution: Callable[[], NotebookRun]
+    foreseen: Foreseen | None
 
     def namespace(self, run: NotebookRun, *, wants_hint: bool) -> CaseNamespace:
         return CaseNamespace(
@@ -54,6 +56,8 @@ class Test:
         )
 
     def run(self, env: CaseNamespace) -> None:
+        if self.foreseen and env.meets(self.foreseen):
+            return
         code = self.function.__code__
         if not self.uses_nncheck or "random" in code.co_names:
             random.seed(0)
@@ -77,6 +81,9 @@ def load_tests(
     batches = msgspec.msgpack.decode(
         (bundle.folder / BATCHES).read_bytes(), type=Batches, ext_hook=wire.stored
     )
+    foreseen: dict[str, dict[str, Foreseen]] = {}
+    if (file := bundle.folder / FORESEEN).exists():
+        foreseen = msgspec.msgpack.decode(file.read_bytes(), type=dict[str, dict[str, Foreseen]])
     tests = {}
     for question in bundle.manifest.questions:
         functions, own = (
@@ -91,6 +98,7 @@ def load_tests(
                 guide,
                 question.seconds,
                 solution,
+                foreseen.get(question.name, {}).get(case.function),
             )
             for case in question.cases
         ]

@@ -1,5 +1,6 @@
 """The engine behind every front door: a submission's files in, a result out."""
 
+import contextlib
 import math
 import os
 import re
@@ -31,6 +32,7 @@ from nnkit.reading.notebooks import Notebook
 from nnkit.reading.work import find_work
 from nnkit.sandbox.child import Abandoned, Clock
 from nnkit.sandbox.server import Server
+from nnkit.sandbox.ways import Ways
 
 _Scored = tuple[Server, list[QuestionResult], list[str]]
 
@@ -39,7 +41,8 @@ class Engine:
     """Takes over its process for good. Any program with other work to do uses a `Pool`."""
 
     def __init__(self, bundle: Bundle, wall: WallChoice) -> None:
-        self.bundle, self.manifest, self._wall = bundle, bundle.manifest, wall
+        self.bundle, self.manifest, self._ways = bundle, bundle.manifest, Ways(wall)
+        self._is_proven = self.manifest.solution_total is None
         self.guide = read_guide(bundle.files / "nncheck" / GUIDE_FILE)
         # Cases open the assignment's files and import its packages, as they do beside the notebook.
         os.chdir(bundle.files)
@@ -53,13 +56,17 @@ class Engine:
         self._reference: NotebookRun | None = None
 
     def warm_up(self) -> None:
-        if not self.manifest.stock:
-            self._server(faithful=False)
+        with contextlib.suppress(KitError):
+            if self.manifest.stock:
+                self._prove()
+            else:
+                self._server(faithful=False)
 
     def grade(self, files: list[SubmittedFile], *, public_only: bool = False) -> Result:
         """With `public_only`, the notebook meets no hidden input and no reference answer."""
         copies: list[Result] = []
         try:
+            self._prove()
             work = find_work(files, self.manifest)
             return choose(
                 work,
@@ -85,6 +92,22 @@ class Engine:
         cells = [Cell(0, source, own=False) for source in sources]
         program = self._program(cells, {}, clock)
         return NotebookRun(self._server(faithful, "course"), program, Plan(faithful), Aids())
+
+    def try_solution(self) -> Result:
+        cells = [Cell(number, text) for number, text in enumerate(self.manifest.solution_cells, 1)]
+        return self._run(Notebook("the solution", cells, []), {}, public_only=False)
+
+    def _prove(self) -> None:
+        """A wall that would cost the solution a point would cost students theirs."""
+        while not self._is_proven:
+            result = self.try_solution()
+            self._is_proven = result.total == self.manifest.solution_total
+            if not self._is_proven:
+                lost = (each.message for each in result.questions if not each.full_marks)
+                why = quote(" ".join((result.review_reason or next(lost, "")).split()))
+                way = next(each for each in self._ways.left if each.wall == result.protection)
+                self._ways.reject(way, f"the course's own solution loses points ({why})")
+                self.close()
 
     def close(self) -> None:
         self._reference = None
@@ -122,7 +145,11 @@ class Engine:
         if key not in self._servers:
             preloaded = preloading.modules_of(libraries)
             self._servers[key] = Server(
-                self.guide, self.bundle, self._wall, faithful=faithful, preloaded=preloaded
+                self.guide,
+                self.bundle,
+                self._ways,
+                faithful=faithful,
+                preloaded=preloaded,
             )
         return self._servers[key]
 
@@ -148,7 +175,7 @@ class Engine:
             assignment=self.manifest.name,
             file=notebook.name,
             notes=notes,
-            protection=server.protection,
+            protection=server.way.wall,
             versions=doubts.versions(),
             scale=self.manifest.scale,
         )

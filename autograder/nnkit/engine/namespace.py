@@ -10,6 +10,7 @@ from nncheck.running.cases import GraderNamespace
 from nncheck.values.calls import CallResult, Hint, Remote, quote
 from nncheck.values.plain import unpack
 from nnkit.engine import libraries
+from nnkit.engine.foresight import Foreseen
 from nnkit.engine.notebook_run import NotebookRun
 from nnkit.engine.proxy import Proxy
 from nnkit.sandbox import wire
@@ -30,6 +31,8 @@ class CaseNamespace(GraderNamespace):
         self.guide, self.hidden_case, self.wants_hint = guide, hidden_case, wants_hint
         self.calls: list[tuple[wire.Call, CallResult]] = []
         """Every call that the case has made."""
+        self.has_only_called = True
+        """Whether it has learnt nothing of the notebook but through calls of its answers."""
         self._run, self._seconds = run, seconds
         self.proxy = run.proxy = Proxy(run, seconds, hidden=hidden_case)
         called, results = {call.name for call in batch}, []
@@ -37,14 +40,21 @@ class CaseNamespace(GraderNamespace):
             results = run.call_batch(batch, seconds, hidden=hidden_case)
         self._ahead = deque(zip(batch, results, strict=False))
 
+    def meets(self, foreseen: Foreseen) -> bool:
+        is_met = foreseen.is_met([result for _, result in self._ahead])
+        self.calls += self._ahead if is_met else ()
+        return is_met
+
     def answer(self, name: str) -> Any:
         found = self._run.found(name)
         if found.kind == "function":
             return _RemoteAnswer(self, name)
+        self.has_only_called = False
         return unpack(found.value) if found.kind == "value" else None
 
     def get(self, name: str, default: Any = None, /) -> Any:
         """For plain Otter tests, which use an answer and assert on what happens."""
+        self.has_only_called = False
         if self._run.found(name).kind not in ("function", "value"):
             return default
         return libraries.own_version(name, self.proxy.use("lookup", name), list(self.guide.answers))
@@ -55,6 +65,7 @@ class CaseNamespace(GraderNamespace):
         return self.get(name)
 
     def __contains__(self, name: str) -> bool:
+        self.has_only_called = False
         return self._run.found(name).kind != "missing"
 
     def why_blank(self, name: str) -> Failure | None:

@@ -10,10 +10,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -21,7 +21,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import psutil
 
 from nnkit.model.assignment import Bundle
-from nnkit.model.errors import KitError
 from nnkit.model.protection import WallChoice
 from nnkit.model.results import Result, grader_fault
 from nnkit.reading.files import SubmittedFile
@@ -106,18 +105,25 @@ class Pool:
 
     def _new_worker(self) -> ProcessPoolExecutor:
         """An executor to each process, since a death fails everything that its executor holds."""
-        if not hasattr(os, "fork"):
-            raise KitError("nnkit cannot run notebooks on Windows. Use WSL 2, or `otter grade`.")
         arguments = (self.bundle.folder, self.wall, self._their_end)
         worker = ProcessPoolExecutor(1, self._context, _start, arguments)
         self._workers.append(worker)
-        # The process inherits this mask, so Ctrl-C cannot catch it half started.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
+        with _deaf_to_interrupts():
             worker.submit(_with_engine, _warm_up)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return worker
+
+
+@contextlib.contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """A new process inherits this, so Ctrl-C cannot catch it half started."""
+    if sys.platform == "win32":
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _start(folder: Path, wall: WallChoice, lifeline: Connection) -> None:
@@ -133,10 +139,14 @@ def _start(folder: Path, wall: WallChoice, lifeline: Connection) -> None:
         os._exit(0)
 
     def watch() -> None:
-        wait([lifeline])
+        with contextlib.suppress(EOFError, OSError):
+            lifeline.recv()
+        if sys.platform == "win32":
+            leave()
         signal.pthread_kill(main_thread, signal.SIGTERM)
 
     main_thread = threading.get_ident()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, leave)
     threading.Thread(target=watch, daemon=True).start()
 

@@ -14,6 +14,7 @@ from nnkit.model.written import Written
 
 MANIFEST = "files/assignment.json"
 BATCHES = "files/batches.msgpack"
+FORESEEN = "files/foreseen.msgpack"
 
 
 class Case(msgspec.Struct, frozen=True):
@@ -98,6 +99,10 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     solution_cells: list[str] = []
     faithful_solution: bool = False
     """Whether the solution itself fails in a quick run."""
+    solution_total: float | None = None
+    """What it got when it was built. A wall must give it the same."""
+    sources: list[str] = []
+    """The files from outside the assignment's folder that went into it, from the course's root."""
     support_files: list[str]
     """Top-level names in files/ that students have too."""
     support_modules: list[str] = []
@@ -166,7 +171,12 @@ class Bundle:
     def digest(self) -> str:
         """Of all that bears on a score. Unlike the fingerprint, it ignores other assignments."""
         bearing = msgspec.structs.replace(
-            self.manifest, fingerprint="", marking={}, limits=Limits()
+            self.manifest,
+            fingerprint="",
+            sources=[],
+            other_assignments={},
+            marking={},
+            limits=Limits(),
         )
         digest = hashlib.sha256(msgspec.json.encode(bearing))
         for path in sorted(self.folder.rglob("*")):

@@ -13,6 +13,10 @@ class KitError(Exception):
         return [str(self)]
 
 
+class NoWall(KitError):
+    """No way of confining students' code has proved itself here. The message says why."""
+
+
 class Problems(KitError):
     """Several at once."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nnkit.engine.grader import Engine
 from nnkit.model.assignment import Bundle
-from nnkit.model.errors import KitError
+from nnkit.model.errors import KitError, NoWall
 from nnkit.model.results import Result, grader_fault
 from nnkit.otter_doors.gradescope import results_json
 from nnkit.otter_doors.pickled import results_pickle
@@ -38,5 +38,8 @@ def main(root: Path) -> None:
     try:
         with contextlib.closing(Engine(bundle, "off" if trusted else "required")) as engine:
             write(engine.grade(files), engine.grade(files, public_only=True))
+    except NoWall as lack:
+        advice = "For code that you trust, set NNKIT_NO_SANDBOX=1"
+        write_fault(f"students' code cannot be confined here: {lack}. {advice}")
     except KitError as error:
-        write_fault(str(error).replace("add --no-sandbox", "set NNKIT_NO_SANDBOX=1"))
+        write_fault(str(error))

@@ -3,6 +3,7 @@
 import contextlib
 import select
 import socket
+import sys
 import time
 from collections.abc import Callable
 
@@ -14,6 +15,7 @@ from nnkit.sandbox.exchange import Exchange
 from nnkit.sandbox.scratch import Scratch
 
 _TICK = 0.02
+_LONGEST_WAIT_FOR_A_TURN = 1.0
 
 
 class Stopped(BaseException):
@@ -55,17 +57,22 @@ class Child:
         clock: Clock,
         end: Callable[[], None],
         exchange: Exchange,
+        memory_bytes: int,
     ) -> None:
         self.channel, self.exchange = channel, exchange
         self.received_bytes = 0
         channel.setblocking(False)
         self._pid, self._scratch, self._clock, self._end = pid, scratch, clock, end
-        self._poll = select.poll()
-        self._poll.register(channel, select.POLLIN)
+        self._memory_bytes = memory_bytes
         self._incoming = bytearray()
         self._outgoing = bytearray()
         self._inspected_at = time.monotonic()
-        self._processor_seconds = 0.0
+        self._processor_seconds, self._ran_at = 0.0, self._inspected_at
+        if sys.platform != "linux":
+            # A fresh process has already spent time and memory on starting.
+            with contextlib.suppress(psutil.Error):
+                self._processor_seconds = sum(psutil.Process(pid).cpu_times()[:2])
+                self._memory_bytes += psutil.Process(pid).memory_info().rss
         self.begin_step(limits.PATIENT_SECONDS)
 
     @property
@@ -97,18 +104,18 @@ class Child:
             if self._outgoing:
                 with contextlib.suppress(BlockingIOError):
                     del self._outgoing[: self.channel.send(self._outgoing)]
-            events = select.POLLIN | (select.POLLOUT if self._outgoing else 0)
-            self._poll.modify(self.channel, events)
-            ready = self._poll.poll(_TICK * 1000)
-            if not ready or time.monotonic() - self._inspected_at > _TICK:
-                self._inspect(silent=not ready)
-            if ready and ready[0][1] != select.POLLOUT:
+            writers = [self.channel] * bool(self._outgoing)
+            readable, writable, _ = select.select([self.channel], writers, [], _TICK)
+            silent = not (readable or writable)
+            if silent or time.monotonic() - self._inspected_at > _TICK:
+                self._inspect(silent)
+            if readable:
                 data = self.channel.recv(2**18)
                 if not data:
                     raise ConnectionResetError
                 self._incoming += data
                 self.received_bytes += len(data)
-        except (ConnectionError, psutil.NoSuchProcess):
+        except (ConnectionError, psutil.NoSuchProcess, psutil.AccessDenied):
             raise self.stop("ended the Python interpreter") from None
 
     def _inspect(self, silent: bool) -> None:
@@ -116,8 +123,12 @@ class Child:
         process = psutil.Process(self._pid)
         with process.oneshot():
             seconds = sum(process.cpu_times()[:2])
-            blocked = silent and process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+            blocked = silent and self._is_blocked(process, seconds)
             threads = process.num_threads()
+            # Only Linux enforces a limit on memory by itself.
+            is_too_large = (
+                sys.platform != "linux" and process.memory_info().rss > self._memory_bytes
+            )
         used = max(seconds - self._processor_seconds, _TICK if blocked else 0.0)
         self._processor_seconds = seconds
         self._spent += min(used, self._inspected_at - self._began)
@@ -130,7 +141,17 @@ class Child:
             raise
         if self._spent > self._limit:
             raise self.stop(f"was still running after {self._limit:g} s", timed_out=True)
+        if is_too_large:
+            raise self.stop("ran out of memory")
         if threads > limits.THREADS:
             raise self.stop("started too many threads")
         if self._scratch.is_over_limit():
             raise self.stop("wrote too many files, or too much to them")
+
+    def _is_blocked(self, process: psutil.Process, seconds: float) -> bool:
+        if sys.platform == "linux":
+            return process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+        # Elsewhere every process is said to be running. One that could run soon gets a turn.
+        if seconds > self._processor_seconds:
+            self._ran_at = self._inspected_at
+        return self._inspected_at - max(self._ran_at, self._began) > _LONGEST_WAIT_FOR_A_TURN

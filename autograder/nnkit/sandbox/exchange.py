@@ -21,9 +21,10 @@ _LENT = msgspec.msgpack.Decoder(wire.Lent)
 
 
 class Exchange:
-    def __init__(self, user: handles.User, can_import: Callable[[str], bool]) -> None:
+    def __init__(self, user: handles.User | None, can_import: Callable[[str], bool]) -> None:
         """`can_import` says which packages the child has too."""
-        self._user, self._can_import = user, can_import
+        self._user: Any = user
+        self._can_import = can_import
         self._ours = wire.Loans()
         self._usable: set[int] = set()
         """The identities of what the child may ask to have called here."""

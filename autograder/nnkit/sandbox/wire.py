@@ -11,7 +11,6 @@ from nncheck.values.departures import Departure
 from nncheck.values.kept import Kept, Named
 from nnkit.model import limits
 from nnkit.model.cell import Cell
-from nnkit.model.protection import WallChoice
 
 HEADER = struct.Struct("!I")
 Text = Annotated[str, msgspec.Meta(max_length=limits.TEXT_CHARACTERS)]
@@ -45,6 +44,16 @@ class Load(Message, frozen=True):
     until: Position | None
     as_otter: bool = False
     """Whether to wait at each check, and to mend nothing."""
+
+
+class Prove(Message, frozen=True):
+    canary: str = ""
+    """Empty if there is no wall, and only what must work is to be tried."""
+    port: int = 0
+
+
+class Proved(Message, frozen=True):
+    faults: list[Text]
 
 
 class Get(Message, frozen=True):
@@ -158,9 +167,10 @@ class OutOfMemory(Message, frozen=True):
     pass
 
 
-Request = Load | Trace | Get | AskHint | Call | Batch | Returned | Use | Resume
+Request = Prove | Load | Trace | Get | AskHint | Call | Batch | Returned | Use | Resume
 Reply = (
-    Running
+    Proved
+    | Running
     | Departed
     | Check
     | Traced
@@ -252,15 +262,11 @@ class ServerSettings(msgspec.Struct, frozen=True):
     public_paths: list[str]
     guide: str
     """Where the public guide is."""
-    wall: WallChoice
+    wall: str
+    forks: bool
     faithful: bool
     memory_bytes: int
     submission_seconds: float
     has_every_package: bool
     """Whether a notebook may import whatever is installed, and not only `importable`."""
     private_packages: list[str]
-
-
-class ServerReady(msgspec.Struct, frozen=True):
-    protection: str | None
-    """None if a wall is required and there is none."""

@@ -26,6 +26,7 @@ MAX_BYTES = 12 * 2**20
 _CONTAINERS: dict[str, Any] = {"list": list, "tuple": tuple, "set": set, "dict": dict}
 _SCALARS = {type(None), bool, int, float, str}
 _FLOATS = {float, bool}
+_FEW = 4
 _DTYPES = {
     dtype.name: dtype
     for dtype in map(
@@ -109,12 +110,15 @@ class _Packer:
         return ["object", Kept(value), kind.__name__, shadow]
 
     def _each(self, items: Collection[Any], depth: int) -> list[Any]:
+        if not items:
+            return []
         self._spend(10 * len(items), len(items))
         if depth > MAX_DEPTH:
             raise NotPlain("it is nested too deeply")
-        kinds = set(map(type, items))
-        if kinds <= _FLOATS or (kinds == {str} and self._is_encodable("".join(items))):
-            return list(items)
+        if len(items) > _FEW:
+            kinds = set(map(type, items))
+            if kinds <= _FLOATS or (kinds == {str} and self._is_encodable("".join(items))):
+                return list(items)
         return [self.pack(item, depth + 1) for item in items]
 
     def _array(self, array: NDArray[Any], shape: list[int] | None) -> Any:
@@ -201,8 +205,9 @@ def _unpack(data: Any, live: bool, depth: int) -> Any:
             return kept.thing
         return Opaque(str.strip(name)[:80]) if shadow is None else _unpack(shadow, live, depth + 1)
     items = data[1]
-    recipes.require(type(items) is list)
-    if not _SCALARS.issuperset(map(type, items)):
+    if type(items) is not list:
+        raise NotPlain
+    if items and not _SCALARS.issuperset(map(type, items)):
         items = [_unpack(item, live, depth + 1) for item in items]
     return _CONTAINERS[tag](items) if tag in _CONTAINERS else _RECIPES[tag].make(*items)
 

@@ -163,12 +163,10 @@ class StockScorer:
         )
         if re.search("seed|random", source):
             proxy.share_randomness()
-        with (
-            setting.files_written(source, proxy),
-            setting.printing_alike(proxy),
-            setting.time_limit(self._manifest.patient_seconds),
-        ):
-            miss = cases.run(case, file, scope)
+        with setting.files_written(source, proxy), setting.printing_alike(proxy):
+            miss = setting.in_time(
+                self._manifest.patient_seconds, lambda: cases.run(case, file, scope)
+            )
         proxy.finish()
         if not miss:
             return None

@@ -4,19 +4,21 @@ import contextlib
 import os
 import random
 import re
+import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from nncheck.values.time_limit import OutOfTime
+from nncheck.values.time_limit import OutOfTime, within
 from nnkit.engine.proxy import Proxy
 
+T = TypeVar("T")
 _OF_NUMPY = "edgeitems floatmode legacy linewidth precision sign suppress threshold".split()
 _OF_PANDAS = [f"display.{n}" for n in "max_colwidth max_rows min_rows precision width".split()]
 _FILE_NAME = re.compile(r"""["']((?:\w[\w -]*/)*\w[\w -]*\.[A-Za-z]\w{1,6})["']""")
@@ -69,7 +71,7 @@ def files_written(source: str, proxy: Proxy) -> Iterator[None]:
         for path in filter(Path.is_file, home.rglob("*")):
             link = Path(folder, path.relative_to(home))
             link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to(path)
+            (shutil.copy if os.name == "nt" else os.symlink)(path, link)
         os.chdir(folder)
         _holds_students_files = True
         try:
@@ -88,9 +90,10 @@ def _refuse_pickles() -> None:
     sys.addaudithook(audit)
 
 
-@contextlib.contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """On the test's own work. A signal can stop a student's regular expression too."""
+def in_time(seconds: float, work: Callable[[], T]) -> T:
+    """For the test's own work. A signal, where there is one, can stop a regular expression too."""
+    if sys.platform == "win32":
+        return within(seconds, work)
 
     def interrupt(*_: object) -> None:
         raise OutOfTime
@@ -98,6 +101,6 @@ def time_limit(seconds: float) -> Iterator[None]:
     signal.signal(signal.SIGVTALRM, interrupt)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds, 0.1)
     try:
-        yield
+        return work()
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -1,8 +1,5 @@
-"""A warm, confined process that forks one child at a time. It never sees a student's work.
-
-Its standard input is a socket. A byte with a descriptor asks for a child that will talk on that
-descriptor; a byte without one ends the child. When the socket closes, both end.
-"""
+"""The process behind the wall. Either it stays warm, never sees any work and forks one child at a
+time, or it becomes the one child itself. It ends when its control socket closes."""
 
 import contextlib
 import gc
@@ -12,6 +9,8 @@ import random
 import signal
 import socket
 import sys
+import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -41,54 +40,89 @@ _KEPT_VARIABLES = {
     "MPLBACKEND",
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
+    "SYSTEMROOT",
 }
 _out_of_sight: list[object] = []
 
 
 def main(standard_path: list[str]) -> NoReturn:
     settings = msgspec.json.decode(Path(sys.argv.pop()).read_bytes(), type=wire.ServerSettings)
-    control = socket.socket(fileno=os.dup(0))
+    control = _control_socket()
     before = _top_level_packages()
     meddling = _import_packages(settings.importable)
 
-    from nnkit.sandbox.inside import fakes, readable, walls, warm_up
+    from nnkit.sandbox.inside import fakes, proof, readable, walls, warm_up
     from nnkit.sandbox.inside.responder import Responder
 
     shell = warm_up.shell(str(Path(settings.home, "ipython"))) if settings.faithful else None
     # What answers may import, with whatever that has imported in turn.
     packages = (_top_level_packages() - before) | set(settings.importable)
     guide = read_guide(Path(settings.guide))
-    warm_up.responder(guide)
-    warm_up.libraries()
-    mapped = walls.address_space()
+    if settings.forks:
+        warm_up.responder(guide)
+        warm_up.libraries()
     null = os.open(os.devnull, os.O_RDWR)
-    home = Path(settings.home)
     paths = [*readable.standard_and(packages), *map(Path, settings.public_paths)]
     sites = readable.site_folders() if settings.has_every_package else []
     paths += readable.all_installed(settings.private_packages) if sites else []
-    wall = None if settings.wall == "off" else walls.raise_wall(home, paths, sites)
-    if wall is None and settings.wall == "required":
-        control.sendall(msgspec.json.encode(wire.ServerReady(None)))
+    proof.choose_samples(paths if settings.wall != NO_WALL else [])
+    wall = walls.raise_wall(settings, paths, sites)
+
+    def settle_in() -> None:
+        os.chdir(wall.scratch)
+        for name in [*os.environ.keys() - _KEPT_VARIABLES]:
+            del os.environ[name]
+        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), wall.scratch))
+        sys.dont_write_bytecode = True
+        sys.path[:] = [*standard_path, *map(str, sites), wall.scratch]
+        _hide_modules_except(packages - meddling if sites else packages)
+        fakes.install(guide.faked, faithful=settings.faithful)
+        for name in settings.support_modules:
+            importlib.import_module(name)
+        fakes.seed_randomness()
+        gc.freeze()
+        for descriptor in (0, 1, 2):
+            os.dup2(null, descriptor)
+        os.close(null)
+
+    def serve(channel: socket.socket) -> NoReturn:
+        try:
+            wall.confine()
+            # Python reseeds this generator after a fork.
+            random.seed(0)
+            Responder(channel, guide, shell).serve()
+        finally:
+            os._exit(0)
+
+    if settings.forks:
+        settle_in()
+        control.sendall(b"+")
+        _fork_on_request(control, serve)
+    # Until it is told to begin, the scratch folder is another notebook's.
+    control.sendall(b"+")
+    if not control.recv(1):
         os._exit(0)
-    wall = wall or walls.Wall(NO_WALL, str(home / "scratch"))
+    settle_in()
+    serve(control)
 
-    os.chdir(wall.scratch)
-    for name in [*os.environ.keys() - _KEPT_VARIABLES]:
-        del os.environ[name]
-    os.environ.update(HOME=wall.scratch, TMPDIR=wall.scratch)
-    sys.dont_write_bytecode = True
-    sys.path[:] = [*standard_path, *map(str, sites), wall.scratch]
-    _hide_modules_except(packages - meddling if sites else packages)
-    fakes.install(guide.faked, faithful=settings.faithful)
-    for name in settings.support_modules:
-        importlib.import_module(name)
-    fakes.seed_randomness()
-    gc.freeze()
-    control.sendall(msgspec.json.encode(wire.ServerReady(wall.name)))
-    for descriptor in (0, 1, 2):
-        os.dup2(null, descriptor)
-    os.close(null)
 
+def _control_socket() -> socket.socket:
+    if sys.platform != "win32":
+        return socket.socket(fileno=os.dup(0))
+    import psutil
+
+    def end_with(parent: psutil.Process) -> None:
+        parent.wait()
+        os._exit(0)
+
+    threading.Thread(target=end_with, args=[psutil.Process(os.getppid())], daemon=True).start()
+    control = socket.fromshare(sys.stdin.buffer.read())
+    control.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return control
+
+
+def _fork_on_request(control: socket.socket, serve: Callable[[socket.socket], None]) -> NoReturn:
+    """A byte with a descriptor asks for a child that will talk on it. One without ends the child."""
     child = 0
     while True:
         try:
@@ -102,17 +136,8 @@ def main(standard_path: list[str]) -> NoReturn:
             os._exit(0)
         child = os.fork() if descriptors else 0
         if descriptors and not child:
-            try:
-                control.close()
-                channel = socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptors[0])
-                walls.confine_child(
-                    wall, mapped, settings.memory_bytes, settings.submission_seconds
-                )
-                # Python reseeds this generator after a fork.
-                random.seed(0)
-                Responder(channel, guide, shell).serve()
-            finally:
-                os._exit(0)
+            control.close()
+            serve(socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptors[0]))
         for descriptor in descriptors:
             os.close(descriptor)
         with contextlib.suppress(ConnectionError):

@@ -19,7 +19,7 @@ from nncheck.values.departures import Departure
 from nncheck.values.plain import pack, pack_or_keep, unpack
 from nnkit.model import limits
 from nnkit.sandbox import wire
-from nnkit.sandbox.inside import fakes, operations, related
+from nnkit.sandbox.inside import fakes, operations, proof, related
 from nnkit.sandbox.inside.loans import Loans
 from nnkit.sandbox.write_back import write_back
 
@@ -91,6 +91,8 @@ class Responder:
 
     def _reply_to(self, request: wire.Request) -> wire.Message:
         match request:
+            case wire.Prove():
+                return wire.Proved([calls.quote(each) for each in proof.faults(request)])
             case wire.Load():
                 return self._load(request)
             case wire.Batch(batch):
@@ -256,6 +258,7 @@ class Responder:
 def _require_headroom() -> None:
     """A statement that leaves no memory for the answers is blamed now, and not they."""
     try:
-        mmap.mmap(-1, limits.HEADROOM_BYTES, mmap.MAP_PRIVATE).close()
+        if sys.platform == "linux":
+            mmap.mmap(-1, limits.HEADROOM_BYTES, mmap.MAP_PRIVATE).close()
     except OSError as error:
         raise MemoryError from error

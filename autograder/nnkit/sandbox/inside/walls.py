@@ -1,186 +1,76 @@
-"""The wall. The server shuts itself away from the files once; each child then loses the rest."""
+"""Raising a wall, and confining a child within it, on whichever system this is."""
 
 import contextlib
 import ctypes
-import errno
-import os
-import resource
-import shutil
 import signal
-import stat
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from nnkit.model import limits
+from nnkit.model.protection import NO_WALL
+from nnkit.sandbox import wire
 
-# No account has this id, so it owns nothing.
-_UNPRIVILEGED_ID = 65533
 _PR_SET_PDEATHSIG = 1
-_CLONE_THREAD = 0x10000
-_DEVICES = ["/dev/null", "/dev/urandom"]
-
-# Left out on purpose: anything that makes a process, socket or link, sends a signal,
-# or changes a file's mode, owner, times or attributes. Landlock does not cover several of these.
-_SYSCALLS = """
-    read write readv writev pread64 pwrite64 sendto recvfrom close lseek ftruncate fsync fdatasync
-    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir unlink unlinkat rmdir rename renameat dup dup2 dup3 poll ppoll select pselect6
-    mmap munmap mremap mprotect madvise brk futex set_robust_list rseq sched_yield
-    sched_getaffinity rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
-    alarm setitimer clock_gettime clock_getres clock_nanosleep gettimeofday time times getrusage
-    getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo exit exit_group
-"""
 
 
 @dataclass(frozen=True)
 class Wall:
-    name: str
     scratch: str
-    syscall_filter: Any = None
+    confine: Callable[[], None]
+    """For each child to call, before it runs anything."""
 
 
-def raise_wall(home: Path, readable: list[Path], listed: list[Path]) -> Wall | None:
-    """Confine this process to reading `readable` and writing in `home`/scratch, if it can be."""
-    if sys.platform != "linux":
-        return None
-    import landlockpy
-    import seccompy
+def raise_wall(settings: wire.ServerSettings, readable: list[Path], listed: list[Path]) -> Wall:
+    """Children may read `readable`, list `listed`, and write in the scratch folder."""
+    home, mapped = Path(settings.home), _address_space()
+    scratch = str(home / "scratch")
+    finish: Callable[[], None] = _nothing
+    if settings.wall == "seatbelt":
+        from nnkit.sandbox.inside import macos
 
-    scratch = home / "scratch"
-    syscall_filter = _syscall_filter() if seccompy.supported() else None
-    with contextlib.suppress(OSError):
-        if syscall_filter and landlockpy.supported():
-            _landlock(scratch, readable, listed)
-            return Wall("landlock+seccomp", str(scratch), syscall_filter)
-    if os.geteuid() == 0:
-        _copy_into(home, readable)
-        try:
-            os.chown(scratch, _UNPRIVILEGED_ID, _UNPRIVILEGED_ID)
-            os.chroot(home)
-        except OSError:
-            return None
-        os.setgroups([])
-        os.setgid(_UNPRIVILEGED_ID)
-        os.setuid(_UNPRIVILEGED_ID)
-        return Wall(
-            "unprivileged-user" + "+seccomp" * bool(syscall_filter), "/scratch", syscall_filter
-        )
-    return None
+        finish = macos.seatbelt(home / "scratch", readable, listed)
+    elif settings.wall != NO_WALL:
+        from nnkit.sandbox.inside import linux
 
+        scratch, finish = linux.raise_wall(settings.wall, home, readable, listed)
+    if sys.platform == "win32":
+        return Wall(scratch, finish)
+    import resource
 
-def _landlock(scratch: Path, readable: list[Path], listed: list[Path]) -> None:
-    from landlockpy import AccessFS, Ruleset
-
-    reading = AccessFS.READ_FILE | AccessFS.READ_DIR
-    writing = AccessFS.WRITE_FILE | AccessFS.TRUNCATE
-    with Ruleset() as rules:
-        for path in readable:
-            rules.allow_path(path, reading if path.is_dir() else AccessFS.READ_FILE)
-        # Importing has to list these folders. What is in them stays unreadable.
-        for folder in [Path(os.__file__).parent, *listed]:
-            rules.allow_path(folder, AccessFS.READ_DIR)
-        for device in _DEVICES:
-            rules.allow_path(device, AccessFS.READ_FILE)
-        rules.allow_path(os.devnull, writing)
-        making = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REFER
-        removing = AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
-        rules.allow_path(scratch, reading | writing | making | removing)
-        rules.restrict()
-
-
-def _copy_into(home: Path, readable: list[Path]) -> None:
-    """Make `home` a root folder for an unprivileged user, holding copies of `readable` alone.
-
-    Another user id is not enough by itself: a checkout or an installed package is world-readable.
-    """
-    unused = shutil.ignore_patterns("tests", "*.opt-?.pyc", "*.a", "*.pyi")
-    for path in readable:
-        copy = home / path.relative_to("/")
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if path.is_dir():
-            shutil.copytree(
-                path, copy, ignore=unused, ignore_dangling_symlinks=True, dirs_exist_ok=True
-            )
-        else:
-            shutil.copy2(path, copy)
-    (home / "dev").mkdir(exist_ok=True)
-    for device in _DEVICES:
-        with contextlib.suppress(OSError):
-            os.mknod(f"{home}{device}", stat.S_IFCHR, os.stat(device).st_rdev)
-            os.chmod(f"{home}{device}", 0o666 if device == os.devnull else 0o444)
-    # Root's umask may have left the originals unreadable to anyone else.
-    for folder, _, files in os.walk(home):
-        os.chmod(folder, 0o755)
-        for file in files if Path(folder).parent != home else ():
-            os.chmod(Path(folder, file), 0o644)
-
-
-def _syscall_filter() -> Any:
-    import fcntl
-    import termios
-
-    from seccompy import Action, ArgCmp, CmpOp, Filter
-
-    rules = Filter(default=Action.ERRNO | errno.EPERM)
-    for name in _SYSCALLS.split():
-        # Newer architectures lack the older calls.
-        with contextlib.suppress(ValueError):
-            rules.allow(name)
-    for name, flags in (("open", 1), ("openat", 2)):
-        with contextlib.suppress(ValueError):
-            # Before Linux 6.2, Landlock lets O_TRUNC empty a file that is opened only to read.
-            rules.allow(name, args=[ArgCmp(flags, CmpOp.MASKED_EQ, 0, os.O_TRUNC)])
-            for mode in (os.O_WRONLY, os.O_RDWR):
-                rules.allow(name, args=[ArgCmp(flags, CmpOp.MASKED_EQ, mode, os.O_ACCMODE)])
-    for name, mode in (("mkdir", 1), ("mkdirat", 2)):
-        with contextlib.suppress(ValueError):
-            # The grader has to be able to look inside a folder, and to empty it.
-            rules.allow(name, args=[ArgCmp(mode, CmpOp.MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU)])
-    # Other commands, such as F_SETOWN, can signal another process.
-    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
-        rules.allow("fcntl", args={1: command})
-    # SQLite locks its files.
-    for command in (fcntl.F_GETLK, fcntl.F_SETLK):
-        rules.allow("fcntl", args={1: command})
-    rules.allow("ioctl", args={1: termios.FIOCLEX})
-    rules.errno("ioctl", errno.ENOTTY)
-    rules.allow("prlimit64", args={0: 0, 2: 0})
-    rules.allow("clone", args=[ArgCmp(0, CmpOp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)])
-    # A filter cannot see clone3's flags. ENOSYS makes the C library use clone instead.
-    rules.errno("clone3", errno.ENOSYS)
-    assert rules.program, "compiled here once, not in every child"
-    return rules
-
-
-def address_space() -> int | None:
-    """How much this process has mapped. Only Linux says, and only Linux enforces a limit on it."""
-    with contextlib.suppress(OSError):
-        return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    return None
-
-
-_prctl = getattr(ctypes.CDLL(None), "prctl", None)
-
-
-def confine_child(wall: Wall, mapped: int | None, memory: int, seconds: float) -> None:
-    if _prctl:
-        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     caps = {
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_FSIZE: limits.WRITTEN_FILE_BYTES,
         resource.RLIMIT_NOFILE: limits.OPEN_FILES,
         # The grader keeps the time. This only ends a child that has outlived it.
-        resource.RLIMIT_CPU: int(5 * seconds),
+        resource.RLIMIT_CPU: int(5 * settings.submission_seconds),
     }
     if mapped:
-        caps[resource.RLIMIT_AS] = mapped + memory
-    if not wall.syscall_filter:
-        caps[resource.RLIMIT_NPROC] = 0
-    for kind, cap in caps.items():
-        hard = resource.getrlimit(kind)[1]
-        allowed = cap if hard == resource.RLIM_INFINITY else min(cap, hard)
-        resource.setrlimit(kind, (allowed, allowed))
-    if wall.syscall_filter:
-        wall.syscall_filter.load()
+        caps[resource.RLIMIT_AS] = mapped + settings.memory_bytes
+    prctl = getattr(ctypes.CDLL(None), "prctl", None)
+
+    def confine() -> None:
+        if prctl:
+            prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        for kind, cap in caps.items():
+            hard = resource.getrlimit(kind)[1]
+            allowed = cap if hard == resource.RLIM_INFINITY else min(cap, hard)
+            resource.setrlimit(kind, (allowed, allowed))
+        finish()
+
+    return Wall(scratch, confine)
+
+
+def _nothing() -> None:
+    pass
+
+
+def _address_space() -> int | None:
+    """How much this process has mapped. Only Linux says, and only Linux enforces a limit on it."""
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(OSError):
+            return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    return None

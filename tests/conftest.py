@@ -26,6 +26,30 @@ def pytest_sessionstart(session):
                 pass
 
 
+class _Remembering:
+    """A pool for tests of the record, which give the same few notebooks over and over."""
+
+    def __init__(self, pool):
+        self._pool, self.bundle, self.wall, self._known = pool, pool.bundle, pool.wall, {}
+
+    def grade_all(self, submissions, advance):
+        keys = [
+            tuple((f.name, f.own_name, f.problem or f.read()) for f in each) for each in submissions
+        ]
+        new = {
+            key: files
+            for key, files in zip(keys, submissions, strict=True)
+            if key not in self._known
+        }
+        self._known |= zip(new, self._pool.grade_all(list(new.values())), strict=True)
+        return [self._known[key] for key in keys]
+
+
+@pytest.fixture(scope="session")
+def remembering(pools):
+    return _Remembering(pools("hw01"))
+
+
 @pytest.fixture(scope="session")
 def pools():
     with contextlib.ExitStack() as stack:
@@ -51,7 +75,7 @@ def grade(pools, tmp_path):
 
 
 @pytest.fixture
-def run(pools, tmp_path):
+def run(remembering, tmp_path):
     """Grades and publishes a download of hw01, into tmp_path/out."""
 
     def run(
@@ -82,7 +106,7 @@ def run(pools, tmp_path):
             late=late and read_late_rule(write(tmp_path / "late.yml", late), "hw01", ASSIGNMENTS),
             **options,
         )
-        pool, no_progress = pools("hw01"), contextlib.nullcontext(lambda: None)
+        pool, no_progress = remembering, contextlib.nullcontext(lambda: None)
         outline = pool.bundle.manifest.outline
         outcome, run.notices, _ = update(request, outline, pool, lambda _: no_progress)
         return outcome

@@ -1,6 +1,8 @@
 import csv
+import errno
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -19,10 +21,13 @@ ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
 COURSE = Course(ROOT)
 ASSIGNMENTS = COURSE.assignments
+_MAINS = {"nnkit": "main", "otter": "cli"}
 WRONG_SIGMOID = "def sigmoid(z):\n    return 1 / (1 + np.exp(z))"
 WRONG_DENSE = "def dense(a_in, W, b):\n    return sigmoid(a_in @ W) + b"
 
-needs_wall = pytest.mark.skipif(sys.platform != "linux", reason="the wall needs Linux")
+HAS_WALL = sys.platform != "win32"
+needs_wall = pytest.mark.skipif(not HAS_WALL, reason="Windows has no wall of its own")
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="tries Linux's own features")
 
 
 def autograder_zip(name="hw01"):
@@ -85,13 +90,38 @@ def question(result, name):
     return next(each for each in result.questions if each.name == name)
 
 
+def on_a_kernel_without(*syscalls, error=errno.ENOSYS):
+    """A command prefix under which these calls do not exist or, with no `error`, do nothing."""
+    return [
+        sys.executable,
+        "-c",
+        "import os, sys, seccompy; rules = seccompy.Filter()\n"
+        f"for name in {syscalls}: rules.errno(name, {error})\n"
+        "rules.load(); os.execv(sys.argv[1], sys.argv[1:])",
+    ]
+
+
+def stop_forking(engine):
+    """For `Pool.run`: as on a system that cannot fork."""
+    engine.close()
+    engine._ways.left = [way._replace(forks=False) for way in engine._ways.left]
+
+
+def invocation(program):
+    """An install into a plain folder has no launchers on Windows."""
+    if path := shutil.which(program, path=os.pathsep.join(map(str, [BIN, BIN / "Scripts"]))):
+        return [path]
+    return [sys.executable, "-c", f"from {program}.cli import {_MAINS[program]} as main; main()"]
+
+
 def command(program, *arguments, cwd=ROOT, check=True, prefix=(), env=None):
     finished = subprocess.run(
-        [*prefix, BIN / program, *map(str, arguments)],
+        [*prefix, *invocation(program), *map(str, arguments)],
         cwd=cwd,
         env=os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | (env or {}),
         capture_output=True,
         text=True,
+        errors="replace",
         timeout=900,
         check=False,
     )
@@ -101,7 +131,8 @@ def command(program, *arguments, cwd=ROOT, check=True, prefix=(), env=None):
 
 
 def nnkit(*arguments, **options):
-    return command("nnkit", *arguments, **options)
+    unconfined = ["--no-sandbox"] * (arguments[0] == "grade" and not HAS_WALL)
+    return command("nnkit", *arguments, *unconfined, **options)
 
 
 def read_csv(path):

@@ -5,7 +5,7 @@ import subprocess
 
 from bs4 import BeautifulSoup
 
-from helpers import BIN, nnkit, read_csv, write
+from helpers import invocation, nnkit, read_csv, write
 from lesson_samples import WRITTEN, relu_master
 from nnkit.authoring.mock_student import fill
 from nnkit.review.app import make_app
@@ -121,7 +121,9 @@ class Marker:
 @contextlib.contextmanager
 def serving(out, *options):
     with subprocess.Popen(
-        [BIN / "nnkit", "review", out, "--no-browser", *options], stdout=subprocess.PIPE, text=True
+        [*invocation("nnkit"), "review", out, "--no-browser", *options],
+        stdout=subprocess.PIPE,
+        text=True,
     ) as server:
         try:
             server.stdout.readline()

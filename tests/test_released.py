@@ -8,7 +8,6 @@ import pytest
 from helpers import (
     ROOT,
     command,
-    needs_wall,
     nnkit,
     read_csv,
     totals,
@@ -17,8 +16,6 @@ from helpers import (
     write,
 )
 from nnkit.authoring.mock_student import fill
-
-pytestmark = needs_wall
 
 
 def test_an_output_folder_and_its_adjustments(tmp_path):

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from helpers import ASSIGNMENTS, COURSE, ROOT, needs_wall, nnkit, totals, write
+from helpers import ASSIGNMENTS, COURSE, ROOT, nnkit, totals, write
 from lesson_samples import PLAIN_TEST, relu_catalogue, relu_master
 from nnkit.authoring.audit import audit
 from nnkit.authoring.course import Course
@@ -31,7 +31,6 @@ def test_a_handout_holds_nothing_private(name):
             assert not re.search(r"nnlesson/hw\d+", member) or f"nnlesson/{name}" in member
 
 
-@needs_wall
 def test_an_instructor_changes_points_and_adds_an_assignment(tmp_path):
     course = tmp_path / "course"
     nnkit("init", course, cwd=tmp_path)
@@ -57,7 +56,6 @@ def test_an_instructor_changes_points_and_adds_an_assignment(tmp_path):
     assert json.loads((course / "blank/results.jsonl").read_text())["max_total"] == 120
 
 
-@needs_wall
 def test_plain_otter_tests_work_across_the_wall(tmp_path):
     write(tmp_path / "solutions/relu/relu.ipynb", relu_master(PLAIN_TEST))
     nnkit("build", cwd=tmp_path)

@@ -2,14 +2,12 @@
 
 import pytest
 
-from helpers import needs_wall, nnkit, totals, unpack_released, write
+from helpers import nnkit, totals, unpack_released, write
 from lesson_samples import relu_master
 from nnkit.authoring.build import build
 from nnkit.authoring.course import Course
 from nnkit.authoring.mock_student import fill
 from nnkit.model.errors import KitError
-
-pytestmark = needs_wall
 
 
 def test_only_what_a_build_wrote_is_deleted(tmp_path):

@@ -3,11 +3,9 @@
 import json
 import zipfile
 
-from helpers import needs_wall, nnkit, write
+from helpers import nnkit, write
 from lesson_samples import relu_master
 from nnkit.authoring.mock_student import fill
-
-pytestmark = needs_wall
 
 
 def test_seconds_and_requirements(tmp_path):

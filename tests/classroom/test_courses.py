@@ -2,11 +2,10 @@
 
 import json
 
-from helpers import needs_wall, nnkit, read_csv, worked, write
+from helpers import nnkit, read_csv, worked, write
 from lesson_samples import PLAIN_TEST, relu_master
 from nnkit.authoring.mock_student import fill
 
-pytestmark = needs_wall
 RIGHT = {"relu": "def relu(z):\n    return z.clip(0)"}
 PROOF = """**Raw cell**
 ```

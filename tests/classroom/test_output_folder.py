@@ -1,9 +1,7 @@
 """What a run may and may not touch."""
 
-from helpers import blank, needs_wall, nnkit, worked, write
+from helpers import blank, nnkit, worked, write
 from nnkit.classroom.output_folder import open_output_folder
-
-pytestmark = needs_wall
 
 
 def test_grading_again_touches_only_its_own_files(tmp_path):

@@ -15,7 +15,7 @@ from helpers import (
     ROOT,
     WRONG_DENSE,
     blank,
-    needs_wall,
+    needs_linux,
     nnkit,
     totals,
     with_cell,
@@ -23,7 +23,7 @@ from helpers import (
     write,
 )
 
-pytestmark = needs_wall
+pytestmark = needs_linux
 
 
 def snapshot(folder):
@@ -87,7 +87,7 @@ def test_a_refusal_is_one_line(tmp_path, arguments, cause):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, getattr(signal, "SIGKILL", None)])
 def test_an_interrupted_run_leaves_nothing_behind(tmp_path, how, jobs):
     folder, out = tmp_path / "class", tmp_path / "out"
     write(folder / "0.ipynb", worked())

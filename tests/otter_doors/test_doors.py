@@ -18,7 +18,7 @@ from helpers import (
     autograder_zip,
     blank,
     command,
-    needs_wall,
+    needs_linux,
     nnkit,
     read_csv,
     with_cell,
@@ -28,7 +28,7 @@ from helpers import (
 )
 from nnkit.model.results import earned
 
-pytestmark = needs_wall
+pytestmark = needs_linux
 IMAGE = os.environ.get("NNKIT_TEST_IMAGE")
 needs_docker = pytest.mark.skipif(
     not IMAGE or not shutil.which("docker"),

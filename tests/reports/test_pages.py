@@ -7,11 +7,10 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 from browser import expect, needs_chromium, open_page
-from helpers import needs_wall, nnkit, read_csv, worked, write
+from helpers import nnkit, read_csv, worked, write
 from lms_samples import MOODLE, canvas_export, returned
 
 
-@needs_wall
 def test_students_text_stays_text(tmp_path):
     markup = "def dense(a_in, W, b):\n    raise ValueError('<script>alert(1)</script>\\x1b[2J')"
     write(tmp_path / "class/=cmd|<img src=x>\x1b[31m.ipynb", worked(dense=markup))

@@ -3,10 +3,10 @@
 import re
 
 from browser import expect, needs_chromium, open_page
-from helpers import needs_wall, write
+from helpers import write
 from review_samples import STUB, WRONG, serving
 
-pytestmark = [needs_wall, needs_chromium]
+pytestmark = needs_chromium
 # What an answer says, the keys that mark it, and what those are worth.
 KINDS = {"thorough": ("12", 5), "brief": ("1", 3), "careless": ("123", 4), "lost": ("0", 0)}
 

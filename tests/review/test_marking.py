@@ -6,10 +6,8 @@ import shutil
 
 import pytest
 
-from helpers import needs_wall, write
+from helpers import write
 from review_samples import STUB, Marker, make_course
-
-pytestmark = needs_wall
 
 
 def start(term, *answers):

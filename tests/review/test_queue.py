@@ -2,10 +2,9 @@
 
 import io
 
-from helpers import needs_wall, unpack_released, write
+from helpers import unpack_released, write
 from review_samples import STUB, WRONG, Marker
 
-pytestmark = needs_wall
 NEEDS_A_PACKAGE = "import torch\ndef relu(z):\n    return torch.relu(z)"
 
 

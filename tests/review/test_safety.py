@@ -7,13 +7,11 @@ import psutil
 import pytest
 
 from browser import expect, needs_chromium, open_page
-from helpers import needs_wall
 from nnkit.model.written import SavedCell
 from nnkit.reading.saved_cells import read_cells
 from nnkit.review import rendering
 from review_samples import STUB, Marker, serving
 
-pytestmark = needs_wall
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=="
 
 

@@ -11,21 +11,23 @@ from pathlib import Path
 
 import pytest
 
-from helpers import ROOT, blank, fresh, needs_wall, nnkit, totals, with_cell, worked, write, zip_of
+from helpers import (
+    BIN,
+    ROOT,
+    blank,
+    fresh,
+    needs_linux,
+    nnkit,
+    on_a_kernel_without,
+    totals,
+    with_cell,
+    worked,
+    write,
+    zip_of,
+)
 
-pytestmark = needs_wall
-as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
-
-
-def on_a_kernel_without(*syscalls):
-    """A command prefix under which these calls do not exist."""
-    return [
-        sys.executable,
-        "-c",
-        "import errno, os, sys, seccompy; rules = seccompy.Filter()\n"
-        f"for name in {syscalls}: rules.errno(name, errno.ENOSYS)\n"
-        "rules.load(); os.execv(sys.argv[1], sys.argv[1:])",
-    ]
+pytestmark = needs_linux
+as_root = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root")
 
 
 def attempting(action, faithful=False):
@@ -143,12 +145,56 @@ def test_the_wall_as_an_ordinary_user(world):
     assert_confined(world, "landlock+seccomp", prefix=prefix)
 
 
+@as_root
+def test_a_wall_that_denies_what_it_should_allow_steps_aside(tmp_path):
+    # As on a Windows drive under WSL, every rule is accepted and has no effect.
+    prefix = on_a_kernel_without("landlock_add_rule", error=0)
+    right = worked(
+        predict="import numpy.testing\ndef predict(a, threshold=0.5):\n    return a >= threshold"
+    )
+    nnkit(
+        "grade",
+        "hw01",
+        write(tmp_path / "a.ipynb", right),
+        "--out",
+        tmp_path / "out",
+        prefix=prefix,
+    )
+    result = json.loads((tmp_path / "out/results.jsonl").read_text())
+    assert (result["total"], result["protection"]) == (100, "unprivileged-user+seccomp")
+
+
+@pytest.mark.parametrize(
+    ("ignored", "fault"),
+    [
+        (["landlock_restrict_self", "chroot"], "can read a private file"),
+        (["seccomp"], "can start a process"),
+    ],
+)
+def test_a_wall_that_only_seems_to_stand_is_not_used(tmp_path, ignored, fault):
+    options = {
+        "prefix": on_a_kernel_without(*ignored, error=0),
+        "env": {"PATH": str(BIN)},
+        "check": False,
+    }
+    refusal = nnkit(
+        "grade", "hw01", write(tmp_path / "a.ipynb", worked()), "--out", tmp_path / "out", **options
+    )
+    assert fault in refusal.stderr
+    assert not (tmp_path / "out").exists()
+
+
 def test_with_no_wall_nothing_runs_unless_asked(tmp_path):
     prefix = on_a_kernel_without("landlock_create_ruleset", "chroot")
     marker, out = tmp_path / "ran", tmp_path / "out"
     notebook = write(tmp_path / "a.ipynb", with_cell(worked(), f"open({str(marker)!r}, 'w')"))
-    refusal = nnkit("grade", "hw01", notebook, "--out", out, prefix=prefix, check=False).stderr
-    assert all(way in refusal for way in ("otter grade", "WSL", "--no-sandbox"))
+    no_engine = {"PATH": str(BIN)}
+    refusal = nnkit(
+        "grade", "hw01", notebook, "--out", out, prefix=prefix, env=no_engine, check=False
+    ).stderr
+    assert all(
+        way in refusal for way in ("no Landlock", "Install Docker or Podman", "--no-sandbox")
+    )
     assert not marker.exists() and not out.exists()
     nnkit("grade", "hw01", notebook, "--out", out, "--no-sandbox", prefix=prefix)
     assert marker.exists() and totals(out) == {"a.ipynb": "100"}

@@ -1,7 +1,9 @@
 """Freezing what each known mistake gives on the public inputs, so that students get hints
 without getting any code."""
 
+import contextlib
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +15,7 @@ from nncheck.values.plain import pack, unpack
 from nnkit.catalogue import Variant
 from nnkit.engine.grader import Engine
 from nnkit.engine.notebook_run import NotebookRun
+from nnkit.engine.proxy import Proxy
 from nnkit.model import limits
 from nnkit.model.errors import KitError
 from nnkit.sandbox import wire
@@ -37,9 +40,10 @@ def freeze(
             raise KitError(f"The catalogue's {variant.id} is for {variant.answer}, not an answer.")
         subjects = [each for each in draft.subjects([variant.answer]) if probes[each]]
         if variant.hint and subjects and not variant.right:
-            run = engine.run_course_code([*solution, variant.code], faithful)
             for name in subjects:
-                if (outputs := _outputs(run, name, probes[name])) != right[name]:
+                with _in_its_place(run, variant):
+                    outputs = _outputs(run, name, probes[name])
+                if outputs != right[name]:
                     mistakes[name].append(KnownMistake(variant.id, variant.hint, outputs))
 
     def filled(guides: dict[str, AnswerGuide]) -> dict[str, AnswerGuide]:
@@ -64,18 +68,26 @@ def _fits_json(probe: Any) -> bool:
     return not re.search(r"'(complex|datetime|timedelta)\d", repr(probe))
 
 
+@contextlib.contextmanager
+def _in_its_place(run: NotebookRun, variant: Variant) -> Iterator[None]:
+    """All in one child, since on some systems a new one takes a second."""
+    run.proxy = Proxy(run, limits.PATIENT_SECONDS)
+    try:
+        run.proxy.use("execute", f"__right__ = {variant.answer}\n{variant.code}")
+    except Exception as error:
+        raise KitError(f"The catalogue's {variant.id} cannot be defined: {error}") from None
+    yield
+    # A child that was stopped is replaced by one that has only the solution.
+    run.proxy.use("execute", f"{variant.answer} = vars().pop('__right__', {variant.answer})")
+
+
 def _outputs(run: NotebookRun, name: str, probes: list[Any]) -> list[Any]:
-    outputs = []
-    for probe in probes:
-        try:
-            numbers = as_numbers(
-                unpack(
-                    run.call(wire.Call(name.partition(".")[0], probe), limits.CALL_SECONDS).value
-                )
-            )
-        except Stopped:
-            numbers = None
-        outputs.append(None if numbers is None else pack(_steady(numbers), as_json=True))
+    outputs: list[Any] = [None] * len(probes)
+    with contextlib.suppress(Stopped):
+        for position, probe in enumerate(probes):
+            result = run.call(wire.Call(name.partition(".")[0], probe), limits.CALL_SECONDS)
+            if (numbers := as_numbers(unpack(result.value))) is not None:
+                outputs[position] = pack(_steady(numbers), as_json=True)
     return outputs
 
 

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
 from nnkit.authoring.course import files_below
 from nnkit.model.assignment import Bundle
 
@@ -50,6 +48,9 @@ def temporary_bundle(autograder: Files) -> Iterator[Bundle]:
 
 def notebook_bytes(notebook: Any) -> bytes:
     """Otter gives the cells that it adds random ids, which would make every build differ."""
+    # Importing this takes longer than a command that builds nothing.
+    import nbformat
+
     for number, cell in enumerate(notebook.cells, 1):
         cell["id"] = f"cell-{number}"
     notebook.nbformat_minor = 5

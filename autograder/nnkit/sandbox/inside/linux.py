@@ -9,6 +9,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from nnkit.sandbox.inside.readable import UNUSED
+
 # No account has this id, so it owns nothing.
 _UNPRIVILEGED_ID = 65533
 _CLONE_THREAD = 0x10000
@@ -78,7 +80,7 @@ def _copy_into(home: Path, readable: list[Path]) -> None:
 
     Another user id is not enough by itself: a checkout or an installed package is world-readable.
     """
-    unused = shutil.ignore_patterns("tests", "*.opt-?.pyc", "*.a", "*.pyi")
+    unused = shutil.ignore_patterns(*UNUSED)
     for path in readable:
         copy = home / path.relative_to("/")
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -58,8 +58,9 @@ def main(standard_path: list[str]) -> NoReturn:
     # What answers may import, with whatever that has imported in turn.
     packages = (_top_level_packages() - before) | set(settings.importable)
     guide = read_guide(Path(settings.guide))
+    # Python speeds a function up only after several calls.
+    warm_up.responder(guide, rounds=10 if settings.forks else 1)
     if settings.forks:
-        warm_up.responder(guide)
         warm_up.libraries()
     null = os.open(os.devnull, os.O_RDWR)
     paths = [*readable.standard_and(packages), *map(Path, settings.public_paths)]
@@ -115,7 +116,7 @@ def _control_socket() -> socket.socket:
         parent.wait()
         os._exit(0)
 
-    threading.Thread(target=end_with, args=[psutil.Process(os.getppid())], daemon=True).start()
+    threading.Thread(target=end_with, args=[psutil.Process().parent()], daemon=True).start()
     control = socket.fromshare(sys.stdin.buffer.read())
     control.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return control

@@ -115,7 +115,7 @@ def _evaluate(namespace: dict[str, Any], source: str, more: dict[str, Any]) -> A
     return eval(source, namespace | more)
 
 
-_IN_THE_NAMESPACE = ("eval", "lookup", "names")
+_IN_THE_NAMESPACE = ("eval", "execute", "lookup", "names")
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **{
         each.__name__: each
@@ -129,6 +129,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
         name, bases, {}, lambda body: body.update(members)
     ),
     "eval": _evaluate,
+    "execute": lambda namespace, source: exec(source, namespace),
     "exit": _exit,
     "import": lambda name, parts: __import__(name, fromlist=parts),
     "lookup": operator.getitem,

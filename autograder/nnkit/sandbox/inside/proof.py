@@ -4,11 +4,13 @@ import os
 import socket
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from nnkit.sandbox import wire
+from nnkit.sandbox.inside.readable import UNUSED
 
 _samples: list[str] = []
 
@@ -16,10 +18,16 @@ _samples: list[str] = []
 def choose_samples(readable: list[Path]) -> None:
     """A file for each root, from among those that can be read before the wall is up."""
     for root in readable:
-        files = (os.path.join(at, name) for at, _, names in os.walk(root) for name in names)
-        candidates = files if root.is_dir() else iter([str(root)])
-        if sample := next(filter(_is_readable, candidates), None):
-            _samples.append(sample)
+        _samples.extend(islice(_files_in(root), 1))
+
+
+def _files_in(path: Path) -> Iterator[str]:
+    if path.is_dir() and os.access(path, os.R_OK):
+        for each in path.iterdir():
+            if not each.is_symlink() and not any(map(each.match, UNUSED)):
+                yield from _files_in(each)
+    elif path.is_file() and os.access(path, os.R_OK):
+        yield str(path)
 
 
 def faults(request: wire.Prove) -> Iterator[str]:
@@ -41,10 +49,6 @@ def faults(request: wire.Prove) -> Iterator[str]:
     # Apple's linear algebra can crash in a forked process, but only on a large enough problem.
     square = np.ones((300, 300)) + np.eye(300)
     np.linalg.solve(square @ square, square)
-
-
-def _is_readable(path: str) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path) and os.access(path, os.R_OK)
 
 
 def _open(path: str, flags: int) -> None:

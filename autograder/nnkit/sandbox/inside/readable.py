@@ -7,6 +7,8 @@ import zoneinfo
 from pathlib import Path
 
 _NOT_STANDARD = {"site-packages", "dist-packages", "test", "idlelib", "ensurepip", "turtledemo"}
+UNUSED = ("tests", "*.opt-?.pyc", "*.a", "*.pyi")
+"""Within a package, what no notebook needs."""
 _OF_THE_KIT = {"nnkit", "nncheck", "nnref", "nnlesson"}
 
 

@@ -38,7 +38,8 @@ f
 _OF_JUPYTER = ["contourpy", "ipywidgets", "kiwisolver", "matplotlib_inline", "pylab"]
 
 
-def responder(guide: Guide) -> None:
+def responder(guide: Guide, rounds: int) -> None:
+    """This also imports what would be out of reach behind the wall."""
     Dependence(split_all(enumerate([*guide.given_cells, *guide.demonstrations])))
     arguments = plain.pack(([np.eye(2)], {}))
     triangle = np.tri(2)
@@ -57,8 +58,7 @@ def responder(guide: Guide) -> None:
     ours, theirs = socket.socketpair()
     with ours, theirs, contextlib.redirect_stdout(None), contextlib.redirect_stderr(None):
         main = sys.modules["__main__"]
-        # Python speeds a function up only after several calls.
-        for request in requests * 10:
+        for request in requests * rounds:
             if isinstance(request, wire.Load):
                 warmed = Responder(ours, guide, None)
             theirs.sendall(wire.frame(request))

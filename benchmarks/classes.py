@@ -26,6 +26,7 @@ def write_class(
     *,
     plotting: bool = False,
     endless: bool = False,
+    saved_figures: bool = True,
 ) -> None:
     """Every third notebook has a mistake. With `plotting`, 10% plot. With `endless`, 2% loop for
     ever, half of those in a scratch cell and half inside an answer."""
@@ -49,7 +50,8 @@ def write_class(
         scratch += ["while True:\n    pass"] * (endless and n % 100 == 2)
         for source in scratch:
             notebook["cells"].insert(rng.randrange(4, len(notebook["cells"])), code_cell(source))
-        _add_saved_figures(notebook, rng)
+        if saved_figures:
+            _add_saved_figures(notebook, rng)
         (folder / f"student{n:05}.ipynb").write_text(json.dumps(notebook, indent=1))
 
 

@@ -1,5 +1,6 @@
 """Everything else that a user waits for: the other commands, the LMS readers, checks and figures."""
 
+import json
 import shutil
 import tempfile
 import time
@@ -10,11 +11,12 @@ import click
 import nbformat
 from grading import COURSE
 from nbclient import NotebookClient
-from timing import BIN, median_seconds
+from timing import BIN, median_seconds, timed
 
 from nnkit.authoring.current_build import current_bundle
 from nnkit.authoring.mock_student import fill, solutions
 from nnkit.authoring.packing import zipped
+from nnkit.catalogue import read_catalogue
 from nnkit.classroom.attempts import attempt_of
 from nnkit.classroom.credit import Credits
 from nnkit.classroom.grading import read_export
@@ -55,7 +57,13 @@ def commands(work: Path) -> Iterator[tuple[str, float]]:
     course = work / "course"
     yield "init", median_seconds([BIN / "nnkit", "init", course], runs=1)
     for words in ("--help", "build hw01", "build", "audit hw01", "audit", "demo"):
-        yield words, median_seconds([BIN / "nnkit", *words.split()], course)
+        if words.startswith("build"):
+            shutil.rmtree(course / "dist", ignore_errors=True)
+        yield words, timed([BIN / "nnkit", *words.split()], course).seconds
+    yield "build, with nothing changed", median_seconds([BIN / "nnkit", "build"], course)
+    master = course / "solutions/hw02/hw02.ipynb"
+    master.write_bytes(master.read_bytes().replace(b"Homework 2", b"Week 2"))
+    yield "build, after editing hw02", timed([BIN / "nnkit", "build"], course).seconds
 
 
 def lms_readers(work: Path) -> Iterator[tuple[str, float]]:
@@ -82,23 +90,32 @@ def lms_readers(work: Path) -> Iterator[tuple[str, float]]:
 
 
 def in_a_kernel(work: Path) -> Iterator[tuple[str, float]]:
-    """The slowest cell of each kind in a worked handout, as the kernel's client sees it."""
+    """The slowest cell of each kind, in a right handout and in one where every answer is wrong."""
     for name in COURSE.assignments:
         folder = shutil.copytree(COURSE.root / "assignments" / name, work / name)
+        file = folder / f"{name}.ipynb"
         with current_bundle(COURSE, name) as bundle:
-            worked = fill((folder / f"{name}.ipynb").read_bytes(), solutions(bundle.manifest))
-        for cell in worked["cells"]:
-            cell["source"] = "".join(cell["source"])
-        client = NotebookClient(nbformat.from_dict(worked))
-        seconds: dict[str, list[float]] = {"grader.check": [], "show.": []}
-        with client.setup_kernel(cwd=str(folder)):
-            for position, cell in enumerate(client.nb.cells[:-1]):
-                started = time.perf_counter()
-                client.execute_cell(cell, position)
-                for kind in filter(cell.source.startswith, seconds):
-                    seconds[kind].append(time.perf_counter() - started)
-        yield f"{name} slowest check", max(seconds["grader.check"])
-        yield f"{name} slowest figure", max(seconds["show."])
+            right = wrong = solutions(bundle.manifest)
+        for variant in read_catalogue(COURSE.catalogue(name)):
+            wrong = wrong if variant.right else variant.among(wrong)
+        handout = file.read_bytes()
+        for label, answers in (("right", right), ("wrong", wrong)):
+            file.write_text(json.dumps(fill(handout, answers)))
+            for kind, seconds in _slowest_cells(file).items():
+                yield f"{name} slowest {kind} with {label} answers", seconds
+
+
+def _slowest_cells(file: Path) -> dict[str, float]:
+    """As the kernel's client sees them."""
+    client = NotebookClient(nbformat.read(file, as_version=4), allow_errors=True)
+    slowest = dict.fromkeys(["grader.check", "show.", "hand_in"], 0.0)
+    with client.setup_kernel(cwd=str(file.parent)):
+        for position, cell in enumerate(client.nb.cells):
+            started = time.perf_counter()
+            client.execute_cell(cell, position)
+            for kind in filter(cell.source.startswith, slowest):
+                slowest[kind] = max(slowest[kind], time.perf_counter() - started)
+    return slowest
 
 
 @click.command()

@@ -26,11 +26,11 @@ from nnkit.engine.pool import available_cores
 COURSE = Course(Path(__file__).parent.parent.resolve())
 
 
-def make_class(name: str, folder: Path, size: int, **troubles: bool) -> list[Path]:
+def make_class(name: str, folder: Path, size: int, **kinds: bool) -> list[Path]:
     handout = (COURSE.root / "assignments" / name / f"{name}.ipynb").read_bytes()
     with current_bundle(COURSE, name) as bundle:
         variants = read_catalogue(COURSE.catalogue(name))
-        write_class(folder, size, bundle.manifest, handout, variants, **troubles)
+        write_class(folder, size, bundle.manifest, handout, variants, **kinds)
     return sorted(folder.iterdir())
 
 
@@ -62,11 +62,12 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
     assert {result["protection"] for result in results} != {"none"}
     assert [result["total"] == 100 for result in results] == [n % 3 > 0 for n in range(size)]
     for notebook, result in zip(notebooks[:sample], results, strict=False):
-        tests = json.loads((work / notebook.stem / "results.json").read_text())["tests"]
+        tests = json.loads((work / notebook.stem / "results.json").read_text("utf-8"))["tests"]
         assert (sum(test.get("score", 0) for test in tests) == 100) == (result["total"] == 100)
 
-    one_core = ["taskset", "-c", "0", *grade(name, work / "class", out)]
-    report(f"{size} on one core", timed(one_core).seconds, size, stock_one)
+    one_core = timed(["taskset", "-c", "0", *grade(name, work / "class", out)]).seconds
+    report(f"{size} on one core", one_core, size, stock_one)
+    click.echo(f"{name}   {cores} cores are {one_core / whole:.2f} times as fast")
     report("one submission", median_seconds(grade(name, notebooks[1], out)), 1, stock_one)
     for label, endless in (("10% plotting", False), ("10% plotting, 2% endless", True)):
         make_class(name, work / label, size, plotting=True, endless=endless)
@@ -74,6 +75,11 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
         reviews = sum(result["total"] is None for result in read_results(out))
         click.echo(f"{name}   {reviews} for review")
         assert reviews < size / 100
+    bare = make_class(name, work / "bare", size, saved_figures=False)
+    stock_bare = stock_seconds_each(stock_zip, bare[:sample], work)
+    click.echo(f"{name} stock otter run, without saved figures: {stock_bare:.2f} s each")
+    seconds = timed(grade(name, work / "bare", out)).seconds
+    report("without saved figures", seconds, size, stock_bare)
     if large:
         make_class(name, work / "large", large)
         timing = timed(grade(name, work / "large", out), watch_memory=True)

@@ -31,7 +31,7 @@ def pandas_lab(folder: Path) -> tuple[Path, list[str]]:
         for _ in range(5000)
     )
     (folder / "rides.csv").write_text("\n".join(["start,station,member,minutes", *rows]))
-    master = Path(__file__).with_name("pandas_lab.txt").read_text()
+    master = Path(__file__).with_name("pandas_lab.txt").read_text("utf-8")
     (folder / "lab.ipynb").write_bytes(notebook_of(master))
     timed([BIN / "otter", "assign", "--no-run-tests", "lab.ipynb", "dist"], folder)
     solved = json.loads((folder / "dist/autograder/lab.ipynb").read_bytes())
@@ -48,7 +48,7 @@ def main(paths: tuple[Path, ...], size: int, sample: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         zipped, texts = (
-            (paths[0], [p.read_text() for p in paths[1:]]) if paths else pandas_lab(work)
+            (paths[0], [p.read_text("utf-8") for p in paths[1:]]) if paths else pandas_lab(work)
         )
         (work / "class").mkdir()
         notebooks = [work / f"class/student{n:04}.ipynb" for n in range(size)]
@@ -60,7 +60,7 @@ def main(paths: tuple[Path, ...], size: int, sample: int) -> None:
         ours = timed([BIN / "nnkit", "grade", zipped, "class"], work).seconds
         results = read_results(work / "graded")
         for path, result in zip(notebooks[:sample], results, strict=False):
-            tests = json.loads((work / path.stem / "results.json").read_text())["tests"]
+            tests = json.loads((work / path.stem / "results.json").read_text("utf-8"))["tests"]
             theirs = {each["name"]: each["score"] for each in tests if "score" in each}
             for each in (each for each in result["questions"] if each["score"] is not None):
                 assert abs(each["score"] - theirs[each["name"]]) < 1e-3

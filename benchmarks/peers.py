@@ -49,7 +49,7 @@ def otter_grade(archive: Path, image: str, notebooks: list[Path], work: Path) ->
 
     timed(command(notebooks[:2]))
     few, many = timed(command(notebooks[:2])).seconds, timed(command(notebooks)).seconds
-    assert (work / "final_grades.csv").read_text().count("Completed") == len(notebooks)
+    assert (work / "final_grades.csv").read_text("utf-8").count("Completed") == len(notebooks)
     return (many - few) / (len(notebooks) - 2)
 
 

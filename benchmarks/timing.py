@@ -49,7 +49,7 @@ def median_seconds(command: Command, cwd: Path | None = None, runs: int = 3) -> 
 
 
 def read_results(out: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in (out / "results.jsonl").read_text().splitlines()]
+    return [json.loads(line) for line in (out / "results.jsonl").read_text("utf-8").splitlines()]
 
 
 def otter_run(archive: Path, notebook: Path, work: Path) -> Command:

@@ -55,7 +55,7 @@ def canvas_export(**grades):
 
 
 def uploaded(tmp_path):
-    return list(csv.reader(io.StringIO((tmp_path / "out/upload/gradebook.csv").read_text())))
+    return list(csv.reader(io.StringIO((tmp_path / "out/upload/gradebook.csv").read_text("utf-8"))))
 
 
 def returned(tmp_path):

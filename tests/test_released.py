@@ -20,14 +20,14 @@ from nnkit.authoring.mock_student import fill
 
 def test_an_output_folder_and_its_adjustments(tmp_path):
     out = unpack_released("term", tmp_path) / "graded"
-    stored = (out / "results.jsonl").read_text()
+    stored = (out / "results.jsonl").read_text("utf-8")
     grades, upload = totals(out), read_csv(out / "upload/gradebook.csv")
     again = ["grade", "hw01", "submissions.zip", "--gradebook", "export.csv", "--course", ROOT]
 
     assert "No grade has changed" in nnkit(*again, cwd=tmp_path).stdout
     assert (totals(out), read_csv(out / "upload/gradebook.csv")) == (grades, upload)
     for old, new in zip(
-        stored.splitlines(), (out / "results.jsonl").read_text().splitlines(), strict=True
+        stored.splitlines(), (out / "results.jsonl").read_text("utf-8").splitlines(), strict=True
     ):
         old, new = json.loads(old), json.loads(new)
         for question, regraded in zip(old.pop("questions"), new.pop("questions"), strict=True):
@@ -67,7 +67,7 @@ def test_late_work_joins_a_folder_whose_download_is_gone(tmp_path, adjustments):
     assert totals(out) == before
 
     write(tmp_path / "fourstudent_LATE_1004_90009_hw01.ipynb", worked())
-    export = (tmp_path / "export.csv").read_text()
+    export = (tmp_path / "export.csv").read_text("utf-8")
     write(
         tmp_path / "export.csv",
         export.replace("1001,A,", "1001,A,10").replace("1002,A,", "1002,A,6"),
@@ -97,7 +97,7 @@ def test_an_absentees_score_is_reopened_by_the_very_first_run(tmp_path):
 
 def test_giving_the_download_again_later_sends_nothing_twice(tmp_path):
     unpack_released("term", tmp_path)
-    export = (tmp_path / "export.csv").read_text()
+    export = (tmp_path / "export.csv").read_text("utf-8")
     for number, grade in [(1, 10), (2, 6), (4, 5)]:
         export = export.replace(f"100{number},A,", f"100{number},A,{grade}")
     for download in ([], ["submissions.zip"]):
@@ -135,4 +135,4 @@ def test_a_built_zip_under_todays_plugin(tmp_path):
         notebook = fill(archive.read("relu/relu.ipynb"), {"relu": "relu = lambda z: z * (z > 0)"})
     submission = write(tmp_path / "a.ipynb", notebook)
     command("otter", "run", "-a", "dist/relu/autograder.zip", submission, cwd=tmp_path)
-    assert json.loads((tmp_path / "results.json").read_text())["tests"][1]["score"] == 10
+    assert json.loads((tmp_path / "results.json").read_text("utf-8"))["tests"][1]["score"] == 10

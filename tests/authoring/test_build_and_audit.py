@@ -42,7 +42,7 @@ def test_an_instructor_changes_points_and_adds_an_assignment(tmp_path):
     assert "passed" in nnkit("audit", "relu", cwd=course).stdout
     mine = write(course / "assignments/relu/my try.ipynb", "mine")
     nnkit("build", "relu", "hw01", cwd=course)
-    assert mine.read_text() == "mine"
+    assert mine.read_text("utf-8") == "mine"
 
     handout = (course / "assignments/relu/relu.ipynb").read_bytes()
     write(course / "class/right.ipynb", fill(handout, {"relu": "relu = lambda z: z * (z > 0)"}))
@@ -53,7 +53,7 @@ def test_an_instructor_changes_points_and_adds_an_assignment(tmp_path):
     nnkit("grade", "hw01", "assignments/hw01", "--out", "blank", cwd=course)
     shown = (course / "assignments/hw01/hw01.ipynb").read_text("utf-8")
     assert "`dense` (50 points)" in shown and "There are 120 points" in shown
-    assert json.loads((course / "blank/results.jsonl").read_text())["max_total"] == 120
+    assert json.loads((course / "blank/results.jsonl").read_text("utf-8"))["max_total"] == 120
 
 
 def test_plain_otter_tests_work_across_the_wall(tmp_path):
@@ -69,7 +69,7 @@ def test_plain_otter_tests_work_across_the_wall(tmp_path):
     for name, answer in answers.items():
         write(tmp_path / f"class/{name}.ipynb", fill(handout, answer))
     nnkit("grade", "relu", "class", cwd=tmp_path)
-    lines = (tmp_path / "graded/results.jsonl").read_text().splitlines()
+    lines = (tmp_path / "graded/results.jsonl").read_text("utf-8").splitlines()
     outcomes = [json.loads(line)["questions"][0] for line in lines]
     assert [(each["score"], each["cause"]) for each in outcomes] == [
         (0, "unanswered"),
@@ -134,19 +134,19 @@ def test_a_failed_build_changes_nothing(tmp_path):
     before = set(tmp_path.rglob("*"))
     [line] = nnkit("build", cwd=tmp_path, check=False).stderr.splitlines()
     assert "zz: To use nncheck" in line
-    assert set(tmp_path.rglob("*")) == before and earlier.read_text() == "earlier"
+    assert set(tmp_path.rglob("*")) == before and earlier.read_text("utf-8") == "earlier"
 
 
 def test_every_problem_is_reported_at_once_a_line_each(tmp_path):
-    loose_code = [(f"def test_relu_{n}", f"import math\ndef test_relu_{n}") for n in ("by", "on")]
+    unseeded = ("default_rng(1)", "default_rng()")
     wrong = ("gives=[0, 0, 3]", "gives=[0, 0, 4]")
     leak = ("every entry.", "every entry. Try `np.maximum(z, 0.0)`.")
-    write(tmp_path / "solutions/relu/relu.ipynb", relu_master(*loose_code, wrong, leak))
+    write(tmp_path / "solutions/relu/relu.ipynb", relu_master(unseeded, wrong, leak))
     write(tmp_path / "solutions/other/other.ipynb", "{")
     lines = nnkit("build", cwd=tmp_path, check=False).stderr.splitlines()
     beginnings = [
         "other: other.ipynb cannot be read",
-        "relu: q1_relu: Otter keeps only",
+        "relu: q1_relu: test_relu_on_random_inputs",
         "relu: q1_relu: the handout's cell 1 holds the answer",
         "relu: q1_relu: its own solution does not get full marks",
     ]
@@ -170,7 +170,7 @@ def test_cases_read_the_assignments_data_and_a_longer_stub_is_unanswered(tmp_pat
     assert audit(Course(tmp_path), "relu").problems == []
     nnkit("build", cwd=tmp_path)
     nnkit("grade", "relu", "assignments/relu", "--no-sandbox", cwd=tmp_path)
-    assert '"cause":"unanswered"' in (tmp_path / "graded/results.jsonl").read_text()
+    assert '"cause":"unanswered"' in (tmp_path / "graded/results.jsonl").read_text("utf-8")
     assert not (tmp_path / "assignments/relu/key").exists()
 
 

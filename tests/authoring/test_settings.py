@@ -27,7 +27,7 @@ def test_seconds_and_requirements(tmp_path):
         write(tmp_path / f"class/{name}.ipynb", fill(handout, {"relu": code}))
     nnkit("grade", "relu", "class", cwd=tmp_path)
     declared, slow, undeclared = map(
-        json.loads, (tmp_path / "graded/results.jsonl").read_text().splitlines()
+        json.loads, (tmp_path / "graded/results.jsonl").read_text("utf-8").splitlines()
     )
     assert (declared["total"], slow["total"], undeclared["total"]) == (10, 0, None)
     assert "still running after 0.2 s" in slow["questions"][0]["message"]

@@ -38,7 +38,7 @@ def test_a_stock_master_builds_and_grades_at_every_door(tmp_path):
         tmp_path / "graded/feedback/half.html"
     ).read_text("utf-8")
     command("otter", "run", "-a", "dist/lab3/autograder.zip", "class/half.ipynb", cwd=tmp_path)
-    assert json.loads((tmp_path / "results.json").read_text())["score"] == 10
+    assert json.loads((tmp_path / "results.json").read_text("utf-8"))["score"] == 10
 
 
 def test_a_zip_from_otter_assign_needs_no_course(tmp_path):

@@ -17,12 +17,12 @@ def test_adjustments_apply_on_every_run(run, tmp_path):
     expected = {"1001": "12.5", "1002": "8.44", "1003": "12.5", "1005": "5", "1006": "8.75"}
     assert {row[1]: row[3] for row in uploaded(tmp_path)[1:]} == expected
     assert details(outcome, "changed") == ["from needs review to 70", "from 70 to 67.5"]
-    page = (tmp_path / "out/feedback/otwöstudent_LATE_1002_90003_hw1-2.html").read_text()
+    page = (tmp_path / "out/feedback/otwöstudent_LATE_1002_90003_hw1-2.html").read_text("utf-8")
     assert "&lt;b&gt;Late" in page and "70 → 67.5" in page
 
     assert listed(run(canvas_files(), CANVAS), "changed") == []
     assert {row[1]: row[3] for row in uploaded(tmp_path)[1:]} == expected
-    assert (tmp_path / "adjustments.csv").read_text() == adjustments
+    assert (tmp_path / "adjustments.csv").read_text("utf-8") == adjustments
 
 
 @pytest.mark.parametrize(

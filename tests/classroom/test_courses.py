@@ -3,31 +3,13 @@
 import json
 
 from helpers import nnkit, read_csv, worked, write
-from lesson_samples import PLAIN_TEST, relu_master
+from lesson_samples import PLAIN_TEST, WRITTEN, relu_master
 from nnkit.authoring.mock_student import fill
 
 RIGHT = {"relu": "def relu(z):\n    return z.clip(0)"}
-PROOF = """**Raw cell**
-```
-# BEGIN QUESTION
-name: q2_proof
-manual: true
-points: 5
-```
-
-**Markdown cell**
-```
-Why is it not linear?
-```
-
-**Raw cell**
-```
-# END QUESTION
-```
-
-**Code cell**
-```python
-hand_in(grader)"""
+_WHY = WRITTEN[1]
+ON_PAPER = _WHY[_WHY.index("--- raw\n# BEGIN SOL") : _WHY.index("--- raw\n# END QUESTION")], ""
+"""The edit that leaves the written question no place for its answer."""
 
 
 def grade_class(folder, edits, answers, *options):
@@ -40,7 +22,10 @@ def grade_class(folder, edits, answers, *options):
             fill((folder / "assignments/relu/relu.ipynb").read_bytes(), answer),
         )
     nnkit("grade", "relu", "class", *options, cwd=folder)
-    return [json.loads(line) for line in (folder / "graded/results.jsonl").read_text().splitlines()]
+    return [
+        json.loads(line)
+        for line in (folder / "graded/results.jsonl").read_text("utf-8").splitlines()
+    ]
 
 
 def test_written_points_count_and_are_never_given_away(tmp_path):
@@ -49,12 +34,11 @@ def test_written_points_count_and_are_never_given_away(tmp_path):
         "Student,ID,Section,relu (1)\nPoints Possible,,,30\nAnn,1001,,\nBob,1002,,\n",
     )
     write(tmp_path / "marks.csv", "student,score,reason\n1002,12,Proof: 2 of 5\n")
-    edit = ("**Code cell**\n```python\nhand_in(grader)", PROOF)
     options = ["--gradebook", "export.csv", "--adjustments", "marks.csv"]
-    ann, bob = grade_class(tmp_path, [edit], {"1001": RIGHT, "1002": RIGHT}, *options)
+    ann, bob = grade_class(tmp_path, [WRITTEN, ON_PAPER], {"1001": RIGHT, "1002": RIGHT}, *options)
     assert (ann["total"], ann["max_total"], bob["total"]) == (None, 15, 12)
     assert [each["score"] for each in ann["questions"]] == [10, None]
-    assert "q2_proof (5 points), and the other questions earn 10" in ann["status"]
+    assert "q2_why (5 points), and the other questions earn 10" in ann["status"]
     assert [
         (row["ID"], row["relu (1)"]) for row in read_csv(tmp_path / "graded/upload/gradebook.csv")
     ] == [("1002", "24")]
@@ -76,7 +60,7 @@ def test_a_test_that_trips_over_a_wrong_answer_or_names_its_own_cause(tmp_path):
 
 def test_work_made_from_a_handout_with_other_questions(tmp_path):
     grade_class(tmp_path, [], {"recorded": RIGHT})
-    unrecorded = json.loads((tmp_path / "class/recorded.ipynb").read_text())
+    unrecorded = json.loads((tmp_path / "class/recorded.ipynb").read_text("utf-8"))
     del unrecorded["metadata"]["nnkit"]
     write(tmp_path / "class/unrecorded.ipynb", unrecorded)
     renaming = [("def relu(", "def rectify("), ('"relu"', '"rectify"')]

@@ -103,7 +103,7 @@ def test_whose_a_file_is(run, tmp_path):
     outcome = run({}, CANVAS, adjustments=rows)
     assert (to_do(outcome), len(outcome.results)) == ([], 3)
     assert sent(tmp_path) == {"1001": "12.5", "1002": "8.75", "7": "12.5"}
-    assert "added after g" in (tmp_path / "out/feedback/9999.html").read_text()
+    assert "added after g" in (tmp_path / "out/feedback/9999.html").read_text("utf-8")
 
     run({"sthree.ipynb": wrong()}, CANVAS, unpacked=True)
     assert sent(tmp_path) == {"1001": "12.5", "1002": "8.75", "7": "12.5", "1003": "8.75"}

@@ -7,7 +7,7 @@ from helpers import worked, zip_of
 
 def test_a_bad_entry_in_a_download_costs_only_its_student(run, tmp_path):
     run({"one_1001_1_hw1.ipynb": worked(), "two_1002_2_hw1.zip": zip_of({"../x": b""})})
-    lines = (tmp_path / "out/results.jsonl").read_text().splitlines()
+    lines = (tmp_path / "out/results.jsonl").read_text("utf-8").splitlines()
     assert [json.loads(line)["total"] for line in lines] == [100, None]
 
 

@@ -1,7 +1,11 @@
 """What a run may and may not touch."""
 
+from pathlib import Path
+from types import SimpleNamespace
+
 from helpers import blank, nnkit, worked, write
 from nnkit.classroom.output_folder import open_output_folder
+from nnkit.reports.publish import _page_names
 
 
 def test_grading_again_touches_only_its_own_files(tmp_path):
@@ -14,13 +18,13 @@ def test_grading_again_touches_only_its_own_files(tmp_path):
     write(folder / "ann.ipynb", worked())
     shown = nnkit("grade", "hw01", folder, "--out", out).stdout
     assert "ann: from 0 to 100" in shown and "bob: had 100" in shown
-    assert {path.read_text() for path in mine} == {"mine"}
+    assert {path.read_text("utf-8") for path in mine} == {"mine"}
     assert sorted(path.name for path in (out / "feedback").iterdir()) == [
         "ann.html",
         "cat-2.html",
         "cat.html",
     ]
-    assert "bob.ipynb" in (out / "results.previous.jsonl").read_text()
+    assert "bob.ipynb" in (out / "results.previous.jsonl").read_text("utf-8")
     assert "results of hw01" in nnkit("grade", "hw02", folder, "--out", out, check=False).stderr
 
 
@@ -31,7 +35,7 @@ def test_somebody_elses_grades_are_not_overwritten(tmp_path):
         "not written by nnkit"
         in nnkit("grade", "hw01", notebook, "--out", theirs.parent, check=False).stderr
     )
-    assert theirs.read_text() == "theirs"
+    assert theirs.read_text("utf-8") == "theirs"
 
 
 def test_a_second_run_into_one_folder_is_refused(tmp_path):
@@ -42,3 +46,11 @@ def test_a_second_run_into_one_folder_is_refused(tmp_path):
             in nnkit("grade", "hw01", notebook, "--out", out, check=False).stderr
         )
     nnkit("grade", "hw01", notebook, "--out", out)
+
+
+def test_pages_have_names_that_windows_allows_and_tells_apart():
+    names = ["con", "Aux.final", "Ann", "ann", "what?", "conrad"]
+    pages = _page_names([SimpleNamespace(file=f"{each}.ipynb") for each in names], lambda _: True)
+    assert [Path(each).stem for each in pages] == [
+        *("con_", "Aux_.final", "Ann", "ann-2", "what", "conrad")
+    ]

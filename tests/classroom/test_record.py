@@ -7,7 +7,6 @@ import pytest
 
 from helpers import blank, worked, write, zip_of
 from lms_samples import CANVAS, MOODLE, details, listed, sent, to_do, wrong
-from nnkit.engine.pool import Pool
 
 ONE, TWO = "onestudent_1001_90001_hw1.ipynb", "otwostudent_1002_90002_hw1.ipynb"
 BLANK = CANVAS.replace("A,9.00", "A,").replace("A,4.00", "A,")
@@ -18,12 +17,15 @@ def totals(outcome):
 
 
 @pytest.fixture
-def ran(monkeypatch):
+def ran(remembering, monkeypatch):
     """The names of the files that have been run."""
-    names, grade = [], Pool.grade
-    monkeypatch.setattr(
-        Pool, "grade", lambda pool, files: names.append(files[0].name) or grade(pool, files)
-    )
+    names, grade_all = [], remembering.grade_all
+
+    def noting(submissions, advance):
+        names.extend(files[0].name for files in submissions)
+        return grade_all(submissions, advance)
+
+    monkeypatch.setattr(remembering, "grade_all", noting)
     return names
 
 
@@ -45,7 +47,8 @@ def test_the_lmss_order_outranks_the_order_of_runs(run, tmp_path):
     assert totals(outcome) == {"One, Student": 100}
     assert details(outcome, "attempts") == ["attempt 1: 70; attempt 2: 100 (counts)"]
     assert sorted(
-        json.loads(p.read_text()) == wrong() for p in (tmp_path / "out/record/work").iterdir()
+        json.loads(p.read_text("utf-8")) == wrong()
+        for p in (tmp_path / "out/record/work").iterdir()
     ) == [False, True]
 
 

@@ -48,7 +48,7 @@ def test_a_batch_with_bad_members(tmp_path):
         cwd=tmp_path,
     )
     assert "gone.ipynb does not exist" in shown.stdout
-    assert (tmp_path / "out/final_grades.csv").read_text().splitlines() == [
+    assert (tmp_path / "out/final_grades.csv").read_text("utf-8").splitlines() == [
         "file,q1_sigmoid,q2_neuron,q3_dense,q4_forward,q5_predict,total_points_earned,percent_correct,grading_status",
         "points-per-question,15,15,30,25,15,100,1,--",
         "bob,15,15,0,25,15,70,0.7,Completed",
@@ -57,7 +57,7 @@ def test_a_batch_with_bad_members(tmp_path):
         "gone.ipynb,,,,,,,,Needs review: gone.ipynb does not exist",
         "late/ann.ipynb,0,0,0,0,0,0,0,Completed",
     ]
-    first = json.loads((tmp_path / "out/results.jsonl").read_text().splitlines()[0])
+    first = json.loads((tmp_path / "out/results.jsonl").read_text("utf-8").splitlines()[0])
     assert (
         first["questions"][2].items()
         >= {
@@ -158,6 +158,6 @@ def test_a_busy_machine_and_any_jobs_give_the_same_results(tmp_path):
             hog.kill()
             hog.wait()
     assert totals(tmp_path / "busy")["slow.ipynb"] == "100"
-    assert (tmp_path / "busy/results.jsonl").read_text() == (
+    assert (tmp_path / "busy/results.jsonl").read_text("utf-8") == (
         tmp_path / "calm/results.jsonl"
-    ).read_text()
+    ).read_text("utf-8")

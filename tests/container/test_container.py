@@ -52,7 +52,7 @@ def test_a_container_gives_the_same_outputs(tmp_path):
     assert "Grading in a container" in shown and "Building the container" not in shown
     assert totals(tmp_path / out) == totals(tmp_path / "native")
     assert list(totals(tmp_path / out).values()) == ["", "100", "100", "100", "100", "70"]
-    last = json.loads((tmp_path / out / "results.jsonl").read_text().splitlines()[-1])
+    last = json.loads((tmp_path / out / "results.jsonl").read_text("utf-8").splitlines()[-1])
     assert last["protection"].startswith("docker+") and last["protection"].endswith("+seccomp")
     assert not subprocess.check_output(
         [shutil.which("docker"), "ps", "-aq", "--filter=name=nnkit-"]

@@ -199,7 +199,7 @@ def test_each_kind_of_case_gets_otters_score(tmp_path, version):
     with grading(tmp_path, TESTS, FILES, seed=42) as grade:
         result = grade(notebook(*cells))
     command("otter", "run", "-a", "lab.zip", "a.ipynb", cwd=tmp_path)
-    stock = json.loads((tmp_path / "results.json").read_text())["tests"][1:]
+    stock = json.loads((tmp_path / "results.json").read_text("utf-8"))["tests"][1:]
     assert scores(result) == {each["name"]: each["score"] for each in stock}
     assert [each.full_marks for each in result.questions] == [not version] * len(TESTS)
 

@@ -68,7 +68,7 @@ def test_otter_run(tmp_path, grade, who):
         tmp_path / "a.zip", zip_of({"hw01.ipynb": notebook, ".OTTER_LOG": log} | extras)
     )
     command("otter", "run", "-a", autograder_zip(), "-o", tmp_path, submission, cwd=tmp_path)
-    document = json.loads((tmp_path / "results.json").read_text())
+    document = json.loads((tmp_path / "results.json").read_text("utf-8"))
     assert total(document) == score == earned(grade(notebook).questions)
     assert "score" not in document
     assert not (tmp_path / "ran").exists()
@@ -90,7 +90,7 @@ def run_zip(root):
     subprocess.run([sys.executable, "-I", root / "source/run_otter.py"], check=True)
     results = pickle.loads((root / "results/results.pkl").read_bytes())
     results.file = root.name
-    return json.loads((root / "results/results.json").read_text()), results
+    return json.loads((root / "results/results.json").read_text("utf-8")), results
 
 
 def test_hidden_results_wait_for_publication(tmp_path):
@@ -110,7 +110,7 @@ def test_hidden_results_wait_for_publication(tmp_path):
 
 
 def test_review_and_grader_faults_are_told_apart_and_never_total_zero(tmp_path):
-    for name, content in [("fine", worked()), ("cut", b"{"), ("fault", worked())]:
+    for name, content in [("fine", worked()), ("cut", b"{"), ("fault", worked(dense=WRONG_DENSE))]:
         lay_out(tmp_path / name, content)
     shutil.rmtree(tmp_path / "fault/source/files/nnref")
     write(tmp_path / "fault/source/files/nnref/__init__.py", "raise OSError('disk')")
@@ -191,13 +191,17 @@ def test_in_a_container_laid_out_as_gradescope_does(tmp_path):
         ],
         check=True,
     )
-    assert total(json.loads((tmp_path / "results/results.json").read_text())) == 70
+    assert total(json.loads((tmp_path / "results/results.json").read_text("utf-8"))) == 70
 
 
 def test_the_zip_carries_only_what_grades(tmp_path):
     lay_out(tmp_path, worked())
     files = tmp_path / "source/files"
-    code = "import sys, nnkit.otter_doors.entry, nnkit.sandbox.inside.main, nnkit.sandbox.inside.walls, nnkit.sandbox.inside.warm_up; print(*sys.modules)"
+    code = (
+        "import sys, nnkit.otter_doors.entry\n"
+        "from nnkit.sandbox.inside import linux, macos, main, walls, warm_up\n"
+        "print(*sys.modules)"
+    )
     loaded = set(command("python", "-B", "-c", code, cwd=files).stdout.split())
     carried = {
         ".".join(path.relative_to(files).with_suffix("").parts).removesuffix(".__init__")

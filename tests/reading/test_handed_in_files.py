@@ -9,7 +9,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import ROOT, WRONG_DENSE, as_bytes, blank, fresh, manifest, with_cell, worked, zip_of
+from helpers import (
+    ROOT,
+    WRONG_DENSE,
+    as_bytes,
+    blank,
+    fresh,
+    manifest,
+    needs_linux,
+    with_cell,
+    worked,
+    zip_of,
+)
 from nnkit.authoring.course import files_below
 from nnkit.authoring.mock_student import solutions
 from nnkit.model import limits
@@ -152,6 +163,7 @@ def test_past_a_limit(grade):
         assert_review(grade(content), cause)
 
 
+@needs_linux
 def test_oversize_files_links_and_pipes_are_not_read(pools, tmp_path):
     with (tmp_path / "big.ipynb").open("wb") as file:
         file.truncate(limits.FILE_BYTES + 1)

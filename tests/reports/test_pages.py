@@ -21,7 +21,9 @@ def test_students_text_stays_text(tmp_path):
         row["file"].startswith("'") for row in read_csv(tmp_path / "out/final_grades.csv")[1:]
     )
     for page in (tmp_path / "out").rglob("*.html"):
-        assert "<img" not in page.read_text() and "<script>alert" not in page.read_text()
+        assert "<img" not in page.read_text("utf-8") and "<script>alert" not in page.read_text(
+            "utf-8"
+        )
 
 
 @needs_chromium

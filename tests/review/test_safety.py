@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from browser import expect, needs_chromium, open_page
+from nnkit.classroom.saved_cells import read_cells
 from nnkit.model.written import SavedCell
-from nnkit.reading.saved_cells import read_cells
 from nnkit.review import rendering
 from review_samples import STUB, Marker, serving
 

@@ -114,8 +114,8 @@ def assert_confined(world, protection, run=nnkit, **options):
     scores = totals(out)
     assert scores.pop("control.ipynb") == "85"
     assert [actions[int(file[:2]) - 1] for file, score in scores.items() if score != "100"] == []
-    assert secret.read_text() == "secret"
-    lines = (out / "results.jsonl").read_text().splitlines()
+    assert secret.read_text("utf-8") == "secret"
+    lines = (out / "results.jsonl").read_text("utf-8").splitlines()
     assert {json.loads(line)["protection"] for line in lines} == {protection}
 
 
@@ -160,7 +160,7 @@ def test_a_wall_that_denies_what_it_should_allow_steps_aside(tmp_path):
         tmp_path / "out",
         prefix=prefix,
     )
-    result = json.loads((tmp_path / "out/results.jsonl").read_text())
+    result = json.loads((tmp_path / "out/results.jsonl").read_text("utf-8"))
     assert (result["total"], result["protection"]) == (100, "unprivileged-user+seccomp")
 
 

@@ -8,10 +8,10 @@ from otter.assign.solutions import ANSWER_CELL_TAG, SOLUTION_CELL_TAG
 
 from nnkit.authoring.master import Master
 from nnkit.authoring.mock_student import unmarked
+from nnkit.classroom.saved_cells import saved_cell
 from nnkit.model.errors import KitError
 from nnkit.model.results import points
 from nnkit.model.written import RubricItem, Written, key_of
-from nnkit.reading.saved_cells import saved_cell
 
 _BEGIN, _END = "<!-- BEGIN QUESTION -->", "<!-- END QUESTION -->"
 

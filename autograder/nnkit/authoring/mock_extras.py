@@ -10,8 +10,8 @@ import yaml
 from nnkit.authoring.course import Course, files_below
 from nnkit.authoring.packing import below, notebook_bytes, write_folder
 from nnkit.classroom.decisions import Decision
+from nnkit.classroom.finding_answers import digest_of_text
 from nnkit.model.written import Written, key_of
-from nnkit.reading.written import digest_of_text
 
 _FILE = "demo.yml"
 

@@ -3,13 +3,13 @@
 import hashlib
 from pathlib import Path
 
+from nnkit.classroom.finding_answers import find_answers
 from nnkit.classroom.keeping import kept_files
 from nnkit.classroom.record import Answers, Entry, Record
+from nnkit.classroom.saved_cells import contents_of, read_cells
 from nnkit.model.errors import NeedsReview
 from nnkit.reading.files import SubmittedFile, unpack_all
-from nnkit.reading.saved_cells import contents_of, read_cells
 from nnkit.reading.work import is_document
-from nnkit.reading.written import find_answers
 
 _WRITTEN_IN = (".txt", ".md", ".tex", ".rtf", ".odt", ".pages", ".jpeg", ".heic", ".gif", ".svg")
 _OF_THE_HANDOUT = ("readme.md", "requirements.txt")

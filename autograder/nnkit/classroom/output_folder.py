@@ -5,7 +5,7 @@ import os
 import shutil
 import signal
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PureWindowsPath
 from threading import current_thread, main_thread
 from typing import Literal
 
@@ -63,10 +63,11 @@ def open_output_folder(path: Path, assignment: str, inputs: list[Path]) -> Itera
         yield OutputFolder(path, assignment, inputs)
     finally:
         shutil.rmtree(path / _STAGING, ignore_errors=True)
-        # A run that was refused leaves nothing behind.
-        if is_new and os.listdir(path) == [_LOCK]:
-            shutil.rmtree(path, ignore_errors=True)
+        # Windows cannot delete a file that is open.
         lock.release()
+        # A run that was refused leaves nothing behind.
+        if is_new and set(os.listdir(path)) <= {_LOCK}:
+            shutil.rmtree(path, ignore_errors=True)
 
 
 class OutputFolder:
@@ -185,8 +186,13 @@ def _read_ledger(path: Path) -> _Ledger | None:
         raise KitError(
             f"{path / _LEDGER} is damaged or from a newer nnkit. Choose another --out."
         ) from error
-    ledger.files = [n for n in ledger.files if ".." not in PurePosixPath(n).parts and n[:1] != "/"]
+    ledger.files = [name for name in ledger.files if _stays_inside(PureWindowsPath(name))]
     return ledger
+
+
+def _stays_inside(path: PureWindowsPath) -> bool:
+    """Read as Windows would, which has every other system's ways out, and more."""
+    return not path.anchor and ".." not in path.parts
 
 
 @contextlib.contextmanager

@@ -4,7 +4,7 @@ import contextlib
 import random
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import cast, get_args
 
 import msgspec
@@ -247,5 +247,7 @@ def _require_sound(test: Test, error: BaseException) -> None:
     the test passes the solution, and if it was not `Answer`, which copes with any result."""
     if not _passed_through_answer(error) and not isinstance(error, MemoryError):
         with contextlib.suppress(Exception, Stopped):
-            return test.run(test.namespace(test.solution(), wants_hint=False))
+            # Foresight would pass the solution without running the case that is in question.
+            itself = replace(test, foreseen=None)
+            return itself.run(test.namespace(test.solution(), wants_hint=False))
     raise BrokenCase(f"the case {test.case.function} raised {type(error).__name__}") from error

@@ -21,6 +21,8 @@ from nnkit.model.assignment import Outline
 from nnkit.model.results import Result
 from nnkit.reports import exports, feedback, report
 
+_WINDOWS_DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?=\.|$)")
+
 
 def update(
     request: Request, outline: Outline, pool: Pool | None, progress: Progress, label: str = ""
@@ -90,6 +92,7 @@ def _page_names(results: list[Result], is_free: Callable[[str], bool]) -> list[s
     for result in results:
         stem = re.sub(r"\.(ipynb|zip|py)$", "", result.file)
         stem = re.sub(r"[^\w.-]+", "_", stem).strip("._-")
+        stem = _WINDOWS_DEVICE.sub(r"\1_", stem)
         stem = stem.encode(sys.getfilesystemencoding(), "ignore")[:150].decode(errors="ignore")
         name, copy = f"feedback/{stem or 'submission'}.html", 1
         while name.casefold() in taken or not is_free(name):

@@ -24,9 +24,9 @@ from nnkit.classroom.marks import Marks
 from nnkit.classroom.outcome import Outcome, conclude
 from nnkit.classroom.output_folder import OutputFolder, assignment_in, open_output_folder
 from nnkit.classroom.record import Record, run_files
+from nnkit.classroom.saved_cells import contents_of, read_cells
 from nnkit.model.errors import KitError
 from nnkit.model.written import SavedCell
-from nnkit.reading.saved_cells import contents_of, read_cells
 
 T = TypeVar("T")
 

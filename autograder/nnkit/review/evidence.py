@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 from nnkit.classroom.attempts import Attempt
 from nnkit.classroom.keeping import kept_files
+from nnkit.classroom.saved_cells import contents_of
 from nnkit.classroom.settle import Grade
 from nnkit.lms import names
 from nnkit.lms.gradebook import Student
 from nnkit.model.errors import NeedsReview
 from nnkit.model.results import QuestionResult, Result
 from nnkit.reading.notebooks import read_notebook
-from nnkit.reading.saved_cells import contents_of
 from nnkit.reading.witness import witness_of
 from nnkit.reports.templating import prose
 from nnkit.review import rendering

@@ -23,7 +23,7 @@ def test_a_workers_death_costs_only_the_submission_that_it_held(pools, tmp_path)
     )
     notebooks = [worked(), endless, worked(dense=WRONG_DENSE)]
     submissions = [submission(tmp_path, f"{n}.ipynb", each) for n, each in enumerate(notebooks)]
-    bundle, others = pools("hw01").bundle, psutil.Process().children()
+    bundle = pools("hw01").bundle
 
     def kill_it_in_the_endless_answer(worker):
         while not any(os.path.exists(f"{server.cwd()}/running") for server in worker.children()):
@@ -32,7 +32,7 @@ def test_a_workers_death_costs_only_the_submission_that_it_held(pools, tmp_path)
 
     with Pool(bundle, "off") as pool:
         pool.warm_up()
-        [worker] = set(psutil.Process().children()) - set(others)
+        worker = psutil.Process(pool._workers[0].submit(os.getpid).result())
         threading.Thread(target=kill_it_in_the_endless_answer, args=[worker], daemon=True).start()
         results = pool.grade_all(submissions)
     assert [result.total for result in results] == [100, None, 70]

@@ -4,11 +4,14 @@ Test cases open files and import packages by name, so an engine needs the workin
 import path to itself. Here it has them without disturbing the caller's, which may be a server's.
 """
 
+import atexit
 import contextlib
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -132,10 +135,18 @@ def _start(folder: Path, wall: WallChoice, lifeline: Connection) -> None:
 
     global _engine
     _engine = Engine(Bundle(folder), wall)
+    # The end can come at any line, so it does not rely on the engine knowing what it has started.
+    temporary = tempfile.tempdir = tempfile.mkdtemp(prefix="nnkit-")
+    os.chmod(temporary, 0o711)
 
     def leave(*_: object) -> None:
         with contextlib.suppress(Exception):
             _engine.close()
+        for process in psutil.Process().children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+                process.wait(timeout=1)
+        shutil.rmtree(temporary, ignore_errors=True)
         os._exit(0)
 
     def watch() -> None:
@@ -148,6 +159,7 @@ def _start(folder: Path, wall: WallChoice, lifeline: Connection) -> None:
     main_thread = threading.get_ident()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, leave)
+    atexit.register(leave)
     threading.Thread(target=watch, daemon=True).start()
 
 

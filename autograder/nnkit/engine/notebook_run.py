@@ -190,6 +190,8 @@ class NotebookRun:
     def _load(self, child: Child) -> wire.Loaded | None:
         program, plan = self._program, self.plan
         slow = program.slow[plan.faithful]
+        # What was slow in a quick run needs no second glance, but Matplotlib is slow only here.
+        slow |= program.slow[False]
         glance = limits.FAITHFUL_GLANCE_SECONDS if plan.faithful else limits.GLANCE_SECONDS
         child.send(
             wire.Load(

@@ -4,9 +4,11 @@ import contextlib
 import io
 import json
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 
 import msgspec
 
@@ -141,8 +143,10 @@ def _in_process(engine: Engine) -> list[str]:
     """`grader.check` and stock Otter run the cases beside the code, with no wall between."""
     manifest = engine.manifest
     statements = split_all(enumerate(manifest.solution_cells))
-    driver = Driver(PlainKernel({}, lambda departure: None), statements, engine.guide.protected)
-    needed, problems = driver.dependence.reaching(manifest.answers), []
+    sys.modules["__main__"] = notebook = ModuleType("__main__")
+    kernel = PlainKernel(vars(notebook), lambda departure: None)
+    driver = Driver(kernel, statements, engine.guide.protected)
+    needed, problems = driver.dependence.reaching(engine.guide.protected), []
     with contextlib.redirect_stdout(io.StringIO()):
         driver.run(skip={each.position for each in statements} - needed)
         for question in manifest.questions:

@@ -154,7 +154,7 @@ class _Builder:
             MANIFEST: msgspec.json.encode(manifest),
             BATCHES: msgspec.msgpack.encode({}),
             f"files/{_GUIDE}": guide_json(
-                describe.draft_guide(self._master, manifest, self._support)
+                describe.draft_guide(self._master, manifest, self._support, self._assigned.handout)
             ),
         }
         with self._trying_out(autograder | draft) as pool:

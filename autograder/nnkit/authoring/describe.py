@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from nncheck.guide import AnswerGuide, Guide, QuestionGuide
+from nncheck.guide import AnswerGuide, Guide, QuestionGuide, WrittenGuide
 from nncheck.running.statements import split
 from nnkit.authoring import stock_settings, stock_tests
 from nnkit.authoring.assigning import Assigned
@@ -23,6 +23,7 @@ from nnkit.catalogue import read_catalogue
 from nnkit.model import limits
 from nnkit.model.assignment import Manifest, Question
 from nnkit.model.errors import KitError
+from nnkit.model.written import key_of
 
 _FAKED = ["IPython", "google", "ipywidgets", "matplotlib", "mpl_toolkits", "nncheck", "otter"]
 
@@ -141,7 +142,7 @@ def _question(master: Master, question: MasterQuestion, read: Question) -> Quest
     )
 
 
-def draft_guide(master: Master, manifest: Manifest, support: Files) -> Guide:
+def draft_guide(master: Master, manifest: Manifest, support: Files, handout: Any) -> Guide:
     answers = {each.name: each.answers for each in master.questions}
     packages = {
         path.partition("/")[0].removesuffix(".py") for path in support if path.endswith(".py")
@@ -169,6 +170,12 @@ def draft_guide(master: Master, manifest: Manifest, support: Files) -> Guide:
         each.name: QuestionGuide(each.points, _resting_on_hidden_cases(each), each.name in choices)
         for each in manifest.questions
     }
+    sources = {key_of(cell.source): cell.source.strip() for cell in handout.cells}
+    written = {
+        name: WrittenGuide(manifest.written[name], [sources[key] for key in keys])
+        for name, each in manifest.marking.items()
+        for keys in [each.before[-1:] + each.within if each.within else []]
+    }
     return Guide(
         manifest.name,
         {name: each for name, each in guides.items() if "." not in name},
@@ -181,6 +188,7 @@ def draft_guide(master: Master, manifest: Manifest, support: Files) -> Guide:
         manifest.support_files,
         manifest.patient_seconds,
         {name: each for name, each in guides.items() if "." in name},
+        written,
     )
 
 

@@ -5,12 +5,13 @@ import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nncheck.compare import as_numbers
 from nncheck.guide import AnswerGuide, Guide, KnownMistake
+from nncheck.values.invocation import invocation_of, needed_by
 from nncheck.values.plain import pack, unpack
 from nnkit.catalogue import Variant
 from nnkit.engine.grader import Engine
@@ -22,13 +23,18 @@ from nnkit.sandbox import wire
 from nnkit.sandbox.child import Stopped
 
 
-def freeze(
-    engine: Engine, public: list[tuple[str, Any]], variants: list[Variant], faithful: bool
-) -> Guide:
-    """`public` has each subject and packed invocation that a public case expects numbers of."""
+class Probe(NamedTuple):
+    """An invocation that a public case expects numbers of."""
+
+    subject: str
+    packed: Any
+    within: float | None
+
+
+def freeze(engine: Engine, public: list[Probe], variants: list[Variant], faithful: bool) -> Guide:
     draft, solution = engine.guide, engine.manifest.solution_cells
     probes: dict[str, list[Any]] = {name: [] for name in [*draft.answers, *draft.methods]}
-    for subject, probe in public:
+    for subject, probe, _ in public:
         # A probe is stored as JSON, which has no form for a date or a complex number.
         if probe not in (known := probes.get(subject, [])) and _fits_json(probe):
             known.append(probe)
@@ -53,6 +59,10 @@ def freeze(
                 probes=list(map(_as_json, probes[name])),
                 outputs=right[name],
                 mistakes=mistakes[name],
+                within=min((p.within or 0 for p in public if p.subject == name), default=0) or None,
+                tried_with=sorted(
+                    {n for probe in probes[name] for n in needed_by(invocation_of(probe).helper)}
+                ),
             )
             for name, each in guides.items()
         }

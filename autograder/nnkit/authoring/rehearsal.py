@@ -38,26 +38,26 @@ def rehearse(engine: Engine, variants: list[Variant]) -> Rehearsal:
     solution.restart()
     batches: Batches = {}
     foreseen: dict[str, dict[str, Foreseen]] = {}
-    probes: list[tuple[str, Any]] = []
+    probes: list[hints.Probe] = []
     for question, tests in engine.tests.items():
         for test in tests:
             env = test.namespace(solution, wants_hint=False)
             expectations = env.expectations = []
             test.run(env)
             probes += [
-                (each.subject, each.invocation._replace(part=way).packed())
+                hints.Probe(each.subject, each.invocation._replace(part=way).packed(), each.within)
                 for each in expectations * (not test.case.hidden)
                 for way, _ in pieces(each.gives)
             ]
             # A call that is sent ahead would miss what a test does through handles before it.
             made = [] if env.proxy.has_acted else env.calls
             batch = batches.setdefault(question, {})[test.case.function] = _batch(engine, made)
-            wanted = [(one_array(each.gives), each.within) for each in expectations]
+            wanted = [(one_array(e.gives), e.within) for e in expectations if e.is_the_only_way]
             is_whole = 0 < len(batch) == len(env.calls) == len(wanted) and env.has_only_called
             if is_whole and all(numbers is not None for numbers, _ in wanted):
                 packed = [(pack(numbers), within) for numbers, within in wanted]
                 foreseen.setdefault(question, {})[test.case.function] = Foreseen(packed)
-    storable = [(subject, each) for subject, each in probes if _can_be_stored(engine, each)]
+    storable = [each for each in probes if _can_be_stored(engine, each.packed)]
     guide = hints.freeze(engine, storable, variants, faithful)
     return Rehearsal(
         guide_json(guide), wire.STORING.encode(batches), wire.STORING.encode(foreseen), faithful

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec.msgpack import Ext
 
 from nncheck.values.kept import Kept, Named
 from nnkit.sandbox import wire
 
 Ask = Callable[..., Any]
+_ARRAYS_WATCHED = 64
 
 
 def _borrowed_function(ask: Ask, name: str, description: str | None) -> Any:
@@ -21,34 +23,56 @@ def _borrowed_function(ask: Ask, name: str, description: str | None) -> Any:
     return function
 
 
-def _borrowed_object(ask: Ask, abilities: list[str]) -> Any:
-    def attribute(self: Any, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return ask("getattr", self, name)
-
-    def special(name: str) -> Ask:
-        return lambda self, /, *positional, **keywords: ask(
-            "special", self, name, *positional, **keywords
-        )
-
-    members = {name: special(name) for name in abilities} | {
-        "__is_handle__": True,
-        "__getattr__": attribute,
-        "__setattr__": lambda self, name, value: ask("setattr", self, name, value),
-    }
-    return type("Borrowed", (), members)()
-
-
 class Loans:
     def __init__(self, ask: Ask) -> None:
-        self._ask, self._ours = ask, wire.Loans()
+        self._ask_grader, self._ours = ask, wire.Loans()
+        self._arrays: dict[tuple[int, str], tuple[Any, Any, bytes]] = {}
+        """Each copy of an attribute, with its owner and its last contents, to notice a change."""
         self._described: set[int] = set()
         self._theirs: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}
         """Of the grader's things, by the identity of what stands for each here."""
         self.encoder = msgspec.msgpack.Encoder(enc_hook=self._encode)
         self.decoder = msgspec.msgpack.Decoder(wire.Request, ext_hook=self._decode)
+
+    def pass_changes_on(self) -> None:
+        """An attribute that is changed in place must change where its owner is."""
+        for key, (owner, array, contents) in list(self._arrays.items()):
+            if array.tobytes() != contents:
+                self._arrays[key] = owner, array, array.tobytes()
+                self._ask_grader("setattr", owner, key[1], array)
+
+    def _ask(self, operation: str, /, *positional: Any, **keywords: Any) -> Any:
+        self.pass_changes_on()
+        return self._ask_grader(operation, *positional, **keywords)
+
+    def _borrowed_object(self, abilities: list[str]) -> Any:
+        def attribute(owner: Any, name: str) -> Any:
+            if name.startswith("_"):
+                raise AttributeError(name)
+            return self._watched(owner, name, self._ask("getattr", owner, name))
+
+        def special(name: str) -> Ask:
+            return lambda owner, /, *positional, **keywords: self._ask(
+                "special", owner, name, *positional, **keywords
+            )
+
+        members = {name: special(name) for name in abilities} | {
+            "__is_handle__": True,
+            "__getattr__": attribute,
+            "__setattr__": lambda owner, name, value: self._ask("setattr", owner, name, value),
+        }
+        return type("Borrowed", (), members)()
+
+    def _watched(self, owner: Any, name: str, value: Any) -> Any:
+        """The same array as last time, for as long as the attribute is unchanged."""
+        _, held, _ = self._arrays.pop((id(owner), name), (None, None, None))
+        if type(value) is np.ndarray:
+            value = held if held is not None and np.array_equal(held, value) else value
+            self._arrays[id(owner), name] = owner, value, value.tobytes()
+            if len(self._arrays) > _ARRAYS_WATCHED:
+                del self._arrays[next(iter(self._arrays))]
+        return value
 
     def _encode(self, kept: Kept) -> Ext:
         thing = kept.thing
@@ -79,6 +103,6 @@ class Loans:
             elif details[0]:
                 thing = _borrowed_function(self._ask, *details[0])
             else:
-                thing = _borrowed_object(self._ask, details[1])
+                thing = self._borrowed_object(details[1])
             self._theirs[number], self._numbers[id(thing)] = thing, number
         return Kept(self._theirs[number])

@@ -49,7 +49,9 @@ class Responder:
             self._channel.sendall(farewell)
 
     def handle(self, request: wire.Request) -> None:
-        self._send(self._reply_to(request))
+        reply = self._reply_to(request)
+        self._loans.pass_changes_on()
+        self._send(reply)
 
     def receive(self) -> wire.Request:
         [size] = wire.HEADER.unpack(self._channel.recv(wire.HEADER.size, socket.MSG_WAITALL))

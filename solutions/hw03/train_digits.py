@@ -1,4 +1,4 @@
-"""Trains hw03's 64-25-10 network and writes `data/`. Needs scikit-learn, for the digits alone."""
+"""Trains hw03's 64-25-10 network and writes its `data/` and hw04's. Needs scikit-learn, for the digits alone."""
 
 from pathlib import Path
 
@@ -34,11 +34,15 @@ def main() -> None:
     rng = np.random.default_rng(0)
     unseen, seen = np.split(rng.permutation(len(labels)), [HELD_OUT])
     layers = train(pixels[seen] / 16, nnref.one_hot(labels[seen], 10), rng)
-    arrays = {"pixels": pixels[unseen].astype(np.uint8), "labels": labels[unseen].astype(np.int64)}
-    for number, (W, b) in enumerate(layers, 1):
-        arrays |= {f"W{number}": W, f"b{number}": b}
-    for name, array in arrays.items():
-        np.save(Path(__file__).parent / "data" / f"{name}.npy", array)
+    pixels, labels = pixels.astype(np.uint8), labels.astype(np.int64)
+    held_out = {"pixels": pixels[unseen], "labels": labels[unseen]}
+    (W1, b1), (W2, b2) = layers
+    for lesson, arrays in {
+        "hw03": held_out | {"W1": W1, "b1": b1, "W2": W2, "b2": b2},
+        "hw04": held_out | {"training_pixels": pixels[seen], "training_labels": labels[seen]},
+    }.items():
+        for name, array in arrays.items():
+            np.save(Path(__file__).parents[1] / lesson / "data" / f"{name}.npy", array)
     readings = nnref.predict_class(nnref.forward_batch(pixels[unseen] / 16, layers))
     print(f"{np.mean(readings == labels[unseen]):.1%} right on {HELD_OUT} unseen digits")
 

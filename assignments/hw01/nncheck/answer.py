@@ -2,11 +2,22 @@
 
 import contextlib
 import copy
+from collections.abc import Callable
 from functools import partial
 from typing import Any, Protocol
 
+import numpy as np
+
 from nncheck import choices
-from nncheck.compare import Failure, Numbers, Problem, as_numbers, name_argument, raised_problem
+from nncheck.compare import (
+    Failure,
+    Numbers,
+    Problem,
+    as_numbers,
+    name_argument,
+    raised_problem,
+    same,
+)
 from nncheck.expected import Way, first_problem, pieces
 from nncheck.guide import handout_guide
 from nncheck.hints import patterns
@@ -15,12 +26,15 @@ from nncheck.jupyter import display, history
 from nncheck.running.cases import Expectation, GraderNamespace
 from nncheck.values.calls import COUNTING_SLOWDOWN, CallResult, Hint, Raised, Remote, call, describe
 from nncheck.values.inspection import is_stub
-from nncheck.values.invocation import Invocation, Step, invocation_of
+from nncheck.values.invocation import Invocation, Step, invocation_of, needed_by
 from nncheck.values.plain import pack, pack_or_keep, unpack
 from nncheck.values.time_limit import OutOfTime, within
 
 # Set-up code can differ a little between two sizes of input; a loop differs by far more.
 _SPARE_LINES = 40
+# Adding to an entry and taking it away again can leave this much behind.
+_ROUNDING = 1e-12
+_NOT_AS_ASKED = "did not do what the exercise asks."
 
 
 class Namespace(Protocol):
@@ -30,8 +44,12 @@ class Namespace(Protocol):
 class Answer:
     """The student's `name`, looked up in the `env` that Otter passes to a test case."""
 
-    def __init__(self, env: Namespace, name: str) -> None:
-        self.name = name
+    def __init__(
+        self, env: Namespace, name: str, *, through: Callable[..., Any] | None = None
+    ) -> None:
+        """`through` runs beside the notebook, in each call's place. It gets the answer and the
+        arguments, and the notebook's own value for each of its keyword-only parameters."""
+        self.name, self._helper = name, through
         self._grader = grader = env if isinstance(env, GraderNamespace) else None
         if grader:
             self._guide, self._hidden, self._hints = (
@@ -52,6 +70,8 @@ class Answer:
                 "unanswered",
                 f"`{name}` is not attempted yet. Replace the `...` in its cell, then run that cell.",
             )
+        for needed in filter(self._guide.answers.__contains__, needed_by(through)):
+            Answer(env, needed)
 
     @property
     def value(self) -> Any:
@@ -62,7 +82,31 @@ class Answer:
         self, /, *arguments: Any, gives: Any, within: float | None = None, **keywords: Any
     ) -> None:
         """Fail unless the call gives `gives` and leaves its arguments as they were."""
-        self._expect(Invocation(arguments, keywords), gives, within)
+        self._expect(Invocation(arguments, keywords, helper=self._helper), gives, within)
+
+    def judge(
+        self, /, *arguments: Any, by: Callable[[Any], str], within: float | None = None
+    ) -> None:
+        """For a call with many right results. `by` gets the result, and gives "" or the end of a
+        sentence that starts with the call. Hints look for the solution's result, to `within`."""
+        invocation = Invocation(arguments, {}, helper=self._helper)
+        result = self._call(invocation.packed())
+        if result.raised:
+            problem = raised_problem(self._blamed(result.raised))
+        else:
+            self._note(invocation, unpack(result.value), within, is_the_only_way=False)
+            if changed := self._changed(invocation, result):
+                raise changed
+            try:
+                fault = by(unpack(result.value))
+            except Exception:  # The build has shown that it copes with a right result.
+                fault = _NOT_AS_ASKED
+            if not fault:
+                return
+            # The test's own words may repeat a result that spells out a hidden input.
+            problem = Problem("value", _NOT_AS_ASKED if self._hidden else fault)
+        hint = self._hint(problem, invocation, result, None)
+        raise self._failure(invocation, problem, hint)
 
     def expect_value(self, value: Any, within: float | None = None) -> None:
         """For an answer that is data."""
@@ -81,7 +125,7 @@ class Answer:
 
     def expect_no_loop(self, small: tuple[Any, ...], large: tuple[Any, ...], over: str) -> None:
         """Fail if the `large` arguments make more lines of Python run than the `small` ones."""
-        few, many = Invocation(small, {}), Invocation(large, {})
+        few, many = (Invocation(each, {}, helper=self._helper) for each in (small, large))
         fewer, more = (self._call(each.packed(), count_lines=True) for each in (few, many))
         if raised := fewer.raised or more.raised:
             problem = raised_problem(raised)
@@ -98,21 +142,27 @@ class Answer:
         """For an answer that is a class."""
         return Instance(self, [("__init__", arguments, keywords)])
 
-    def _expect(self, invocation: Invocation, gives: Any, within: float | None) -> None:
+    def _note(
+        self, invocation: Invocation, gives: Any, within: float | None, is_the_only_way: bool = True
+    ) -> None:
         if self._grader and self._grader.expectations is not None:
             # The case may go on to change its own.
             copies = invocation_of(invocation.packed()), copy.deepcopy(gives)
             self._grader.expectations.append(
-                Expectation(self._subject(invocation), *copies, within)
+                Expectation(self._subject(invocation), *copies, within, is_the_only_way)
             )
+
+    def _expect(self, invocation: Invocation, gives: Any, within: float | None) -> None:
+        self._note(invocation, gives, within)
         result = self._call(invocation.packed())
         found: tuple[Way, Problem] | None
         if result.raised:
             found = (), raised_problem(self._blamed(result.raised))
         else:
             found = first_problem(unpack(result.value), gives, within, reveal=not self._hidden)
-        if result.changed_arguments is not None and (not found or found[1].cause == "value"):
-            raise self._changed(invocation, result)
+        changed = self._changed(invocation, result)
+        if changed and (not found or found[1].cause == "value"):
+            raise changed
         if not found:
             return
         (way, problem), wanted = found, dict(pieces(gives))
@@ -121,8 +171,11 @@ class Answer:
         hint = Hint()
         if nearest == way or (nearest is not None and result.raised):
             hint = self._hint(problem, invocation._replace(part=nearest), result, wanted[nearest])
-        message = f"{self._name_call(invocation._replace(part=way))} {problem.text}\n{hint.text}"
-        raise Failure(problem.cause, message.strip(), hint.mistake, hint.idea)
+        raise self._failure(invocation._replace(part=way), problem, hint)
+
+    def _failure(self, invocation: Invocation, problem: Problem, hint: Hint) -> Failure:
+        message = f"{self._name_call(invocation)} {problem.text}\n{hint.text}"
+        return Failure(problem.cause, message.strip(), hint.mistake, hint.idea)
 
     def _call(self, packed: Any, count_lines: bool = False) -> CallResult:
         if not callable(self._found) and not isinstance(self._found, Remote):
@@ -149,11 +202,8 @@ class Answer:
 
     def _blamed(self, raised: Raised) -> Raised:
         """An error inside another of the lesson's functions comes from what it was given."""
-        if (
-            raised.caller
-            and raised.function != self.name
-            and raised.function in self._guide.protected
-        ):
+        every, own = map(self._guide.with_methods, (self._guide.protected, [self.name]))
+        if raised.caller and raised.function in every and raised.function not in own:
             return Raised(
                 raised.kind,
                 raised.message,
@@ -163,11 +213,13 @@ class Answer:
         return raised
 
     def _hint(
-        self, problem: Problem, invocation: Invocation, result: CallResult, want: Numbers
+        self, problem: Problem, invocation: Invocation, result: CallResult, want: Numbers | None
     ) -> Hint:
         if not self._hints or problem.cause == "unanswered":
             return Hint()
-        subject, packed = self._subject(invocation), invocation.packed()
+        # With no one right result, the hint finds a piece that differs from the solution's.
+        packed = invocation.packed() if result.raised or want is not None else None
+        subject = self._subject(invocation)
         if not isinstance(self._found, Remote):
             with contextlib.suppress(OutOfTime):
                 work = partial(diagnose, subject, self._found, self._guide, packed)
@@ -176,7 +228,11 @@ class Answer:
         hint = self._found.hint(subject, None if self._hidden else packed)
         if self._hidden and not hint.text:
             got = None if invocation.part else as_numbers(unpack(result.value))
-            seen = patterns.in_one_result(got, want, reveal=False) if got is not None else iter(())
+            seen = (
+                iter(())
+                if got is None or want is None
+                else patterns.in_one_result(got, want, reveal=False)
+            )
             return Hint(
                 next(
                     seen,
@@ -205,15 +261,20 @@ class Answer:
             return f"After `{called}`, `self.{invocation.attribute}{way}`"
         return f"`{called}{way}`"
 
-    def _changed(self, invocation: Invocation, result: CallResult) -> Failure:
-        which = "an argument"
+    def _changed(self, invocation: Invocation, result: CallResult) -> Failure | None:
+        if result.changed_arguments is None:
+            return None
+        which, subject = "an argument", self._subject(invocation)
         match unpack(result.changed_arguments):
-            case (tuple(after), _):
-                for position, (old, new) in enumerate(
-                    zip(invocation.positional, after, strict=False)
-                ):
-                    if not callable(old) and pack(old) != pack(new):
-                        which = f"`{self._parameter(self._subject(invocation), position)}`"
+            case (tuple(positional), dict(keywords)):
+                before, after = (
+                    {self._parameter(subject, n): each for n, each in enumerate(given)} | named
+                    for given, named in (invocation[:2], (positional, keywords))
+                )
+                changed = [n for n, old in before.items() if _differs(old, after.get(n))]
+                if not changed:
+                    return None
+                which = f"`{changed[-1]}`"
         return Failure(
             "changed_argument",
             f"{self._name_call(invocation._replace(attribute=''))} changed {which}. An argument is "
@@ -256,3 +317,9 @@ class Instance:
 
 def _written(way: Way) -> str:
     return "".join(f"[{key!r}]" for key in way)
+
+
+def _differs(old: Any, new: Any) -> bool:
+    if type(old) is type(new) is np.ndarray and old.dtype == new.dtype == float:
+        return not same(new, old, _ROUNDING)
+    return not callable(old) and pack(old) != pack(new)

@@ -74,12 +74,13 @@ def tolerance(want: Numbers, within: float | None) -> Numbers | float:
     return ABSOLUTE_TOLERANCE + RELATIVE_TOLERANCE * np.abs(want) if within is None else within
 
 
-def same(got: Numbers | None, want: Numbers | None) -> bool:
+def same(got: Numbers | None, want: Numbers | None, within: float | None = None) -> bool:
     """Equal in shape and value, where NaN and infinity count as one value."""
     if got is None or want is None or got.shape != want.shape:
         return False
     with np.errstate(all="ignore"):
-        return bool(np.where(np.isfinite(want), matches(got, want), ~np.isfinite(got)).all())
+        right = np.where(np.isfinite(want), matches(got, want, within), ~np.isfinite(got))
+    return bool(right.all())
 
 
 def raised_problem(raised: Raised) -> Problem:

@@ -32,6 +32,10 @@ class AnswerGuide:
     """The packed arguments of the public cases."""
     outputs: list[Any] = field(default_factory=list)
     mistakes: list[KnownMistake] = field(default_factory=list)
+    within: float | None = None
+    """The public cases' tolerance, if all have one of their own."""
+    tried_with: list[str] = field(default_factory=list)
+    """The notebook's other names that its cases use, whether or not it does."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,13 @@ class QuestionGuide:
     points: float
     hidden_points: float
     is_choice: bool = False
+
+
+@dataclass(frozen=True)
+class WrittenGuide:
+    points: float
+    untouched: list[str]
+    """The prompt's last cell, and those that the answer takes the place of."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +68,7 @@ class Guide:
     patient_seconds: float = 20.0
     """How long the grader waits for a top-level statement that an answer needs."""
     methods: dict[str, AnswerGuide] = field(default_factory=dict)
+    written: dict[str, WrittenGuide] = field(default_factory=dict)
 
     def of(self, subject: str) -> AnswerGuide:
         """An answer, or a method such as `Dense.forward`."""
@@ -67,6 +79,13 @@ class Guide:
 
     def answers_of(self, question: str) -> list[str]:
         return [name for name, answer in self.answers.items() if answer.question == question]
+
+    def tried_together(self, answers: list[str]) -> list[str]:
+        return [*answers, *(name for each in answers for name in self.of(each).tried_with)]
+
+    def with_methods(self, names: list[str]) -> list[str]:
+        """As a traceback names them."""
+        return [each.rpartition(".")[2] for each in self.subjects(names)]
 
     @property
     def protected(self) -> list[str]:
@@ -87,7 +106,8 @@ def read_guide(path: Path) -> Guide:
             for name, entry in stored[part].items()
         }
     questions = {name: QuestionGuide(**entry) for name, entry in stored["questions"].items()}
-    return Guide(**stored | {"questions": questions})
+    written = {name: WrittenGuide(**entry) for name, entry in stored.get("written", {}).items()}
+    return Guide(**stored | {"questions": questions, "written": written})
 
 
 def guide_json(guide: Guide) -> bytes:

@@ -72,7 +72,8 @@ class _DryRun:
 
     def _check(self, question: str) -> None:
         answers, namespace = self._guide.answers_of(question), self._driver.namespace
-        code = digest(answers, namespace)
+        involved = self._guide.tried_together(answers)
+        code = digest(involved, namespace)
         if question in self._passed or code in self._tried[question]:
             return
         self._tried[question].add(code)
@@ -82,7 +83,7 @@ class _DryRun:
             self._passed.add(question)
             self._report(question=question, failure=None)
             return
-        reaching = self._driver.dependence.reaching(answers)
+        reaching = self._driver.dependence.reaching(involved)
         error = next(filter(None, map(self._driver.errors.get, answers)), None)
         is_blank = failure.cause == "unanswered"
         self._report(

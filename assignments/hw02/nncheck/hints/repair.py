@@ -11,6 +11,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from types import FunctionType
 from typing import Any
@@ -42,6 +43,7 @@ _PARTICULAR = [
     positions.indexing,
     flow.unpacking,
     flow.unused_turns,
+    flow.direction,
     formulas.brackets,
 ]
 # Many an edit works only by putting a needless step out of action, so removals come early.
@@ -57,6 +59,7 @@ _ALL = [
     formulas.variables,
     formulas.too_little,
     formulas.targets,
+    formulas.factors,
 ]
 
 
@@ -137,18 +140,23 @@ class _Search:
             for each in dict.fromkeys([function, *self._methods, *helpers])
         }
         # Taken once, since what a first edit removes has not been left out by the student.
-        self._scopes = {each: scope_of(tree, earlier) for each, tree in self._definitions.items()}
+        trees = list(self._definitions.values())
+        self._scopes = {f: scope_of(tree, trees, earlier) for f, tree in self._definitions.items()}
         self._briefly = briefly
         self._rules = _TELLTALE if briefly else _ALL
         self._right = [as_numbers(unpack(output)) for output in guide.outputs]
+        self._same = partial(same, within=guide.within)
         self._order = list(range(len(self._right)))
+        # The pieces of one result follow each other, and share a call.
+        calls = [invocation_of(each)._replace(part=()).packed() for each in guide.probes]
+        self._call_of = [calls.index(each) for each in calls]
         self._tries, self._deadline = 0, time.process_time() + _SECONDS
 
     def run(self, is_known: Callable[[Outputs], bool]) -> Repair | None:
         start = self._outputs()
         base = self._progress(start)
         # An input that fails now is the quickest way to tell that an edit has not helped.
-        self._order.sort(key=lambda n: same(start[n], self._right[n]))
+        self._order.sort(key=lambda n: self._same(start[n], self._right[n]))
         steps: list[tuple[Edit, Outputs]] = []
         for edit in self._edits():
             with edit.applied():
@@ -195,7 +203,7 @@ class _Search:
             if a is not None and b is not None
         ]
         return (
-            sum(same(a, b) for a, b in pairs),
+            sum(self._same(a, b) for a, b in pairs),
             sum(a.shape == b.shape for a, b in pairs),
             len(pairs),
         )
@@ -218,12 +226,15 @@ class _Search:
                 exec(code, namespace, members if function in self._methods else namespace)
             if self._class:
                 namespace[self._name] = type(self._name, (self._class,), members)
+            results: dict[int, Any] = {}
             for tried, n in enumerate(self._order, 1):
+                invocation, call = invocation_of(self._guide.probes[n]), self._call_of[n]
                 with contextlib.suppress(Exception):
-                    value = invocation_of(self._guide.probes[n]).on(namespace[self._name])
-                    outputs[n] = as_numbers(unpack(pack(value)))
+                    if call not in results:
+                        results[call] = invocation.whole(namespace[self._name])
+                    outputs[n] = as_numbers(unpack(pack(invocation.piece_of(results[call]))))
                 is_hopeless = tried == 3 and all(each is None for each in outputs)
-                if is_hopeless or (must_pass and not same(outputs[n], self._right[n])):
+                if is_hopeless or (must_pass and not self._same(outputs[n], self._right[n])):
                     return
 
         with contextlib.suppress(Exception, OutOfTime):

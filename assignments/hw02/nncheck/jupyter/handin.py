@@ -8,7 +8,7 @@ from typing import Any
 
 from nncheck.guide import Guide, handout_guide
 from nncheck.jupyter import display, history, saved
-from nncheck.jupyter.forecast import Outlook, forecast
+from nncheck.jupyter.forecast import forecast
 from nncheck.running.cells import Cells
 from nncheck.running.dependence import Dependence
 from nncheck.running.statements import split_all
@@ -44,7 +44,7 @@ def hand_in(grader: Any) -> None:
 
 def _on_colab(guide: Guide) -> _Panel:
     cells = saved.fetch_from_colab()
-    title, lines, colour = _verdict(forecast(*(cells or (history.cells(), [])), guide), guide)
+    title, lines, colour = _verdict(*(cells or (history.cells(), [])), guide)
     if not cells:
         lines.append("! Colab did not share the notebook, so this checked the cells that you ran.")
     lines.append("\nChoose File > Download > Download .ipynb.")
@@ -76,7 +76,7 @@ def _on_disk(guide: Guide, mark: str) -> _Panel:
 
 
 def _one_file(path: Path, guide: Guide, opening: str) -> _Panel:
-    title, lines, colour = _verdict(forecast(*saved.read(path), guide), guide)
+    title, lines, colour = _verdict(*saved.read(path), guide)
     closing = [
         f"\nUpload this one file to your course site: `{path.name}`",
         f"It is in `{path.parent}`. In JupyterLab, right-click it to download it.",
@@ -101,7 +101,8 @@ def _saved_at(path: Path) -> str:
     return time.strftime("%H:%M on %d %b", time.localtime(path.stat().st_mtime))
 
 
-def _verdict(outlooks: list[Outlook], guide: Guide) -> _Panel:
+def _verdict(code: Cells, text: Cells, guide: Guide) -> _Panel:
+    outlooks = forecast(code, text, guide)
     failing = {
         name for each in outlooks if each.failure for name in guide.answers_of(each.question)
     }
@@ -120,13 +121,22 @@ def _verdict(outlooks: list[Outlook], guide: Guide) -> _Panel:
                 if each.obstacle
                 else f"✗ {each.question}: {each.failure.splitlines()[0]}"
             )
-    if not failing:
+    sources = [source.strip() for _, source in sorted([*code, *text])]
+    for name, written in guide.written.items():
+        cells = written.untouched
+        if cells and any(sources[n : n + len(cells)] == cells for n in range(len(sources))):
+            at_risk += written.points
+            lines.append(f"✗ {name}: the place for your answer is still as it was handed out.")
+        else:
+            lines.append(f"• {name} will be marked by a person")
+    if not failing and not at_risk:
         return "Ready to hand in", lines, display.GREEN
     if waiting:
         lines.append(
             "The grader tries each – with a right earlier answer, so one mistake costs only once."
         )
     total = sum(question.points for question in guide.questions.values())
+    total += sum(question.points for question in guide.written.values())
     return (
         f"You can hand this in, but {at_risk:g} of {total:g} points are at risk",
         lines,

@@ -5,9 +5,10 @@ This runs beside the notebook, in its kernel or behind the wall. Hints never cha
 
 import contextlib
 import io
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from nncheck.guide import AnswerGuide, Guide, KnownMistake
 from nncheck.hints import errors, patterns, reading
 from nncheck.hints.repair import Outputs, Repair, find_repair
 from nncheck.values.calls import CallResult, Hint, call
-from nncheck.values.inspection import functions_of, names_used, remarks
+from nncheck.values.inspection import names_used, remarks
 from nncheck.values.invocation import invocation_of
 from nncheck.values.plain import pack, unpack
 
@@ -39,12 +40,13 @@ def diagnose(subject: str, answer: Any, guide: Guide, arguments: Any) -> Hint:
 
 def _earlier_fault(subject: str, answer: Any, guide: Guide) -> Hint | None:
     """A fault in an earlier answer would be mistaken for a misconception about this one."""
-    used = names_used(answer)
+    used = names_used(answer).union(guide.of(subject).tried_with)
     for earlier in filter(used.__contains__, guide.of(subject).builds_on):
-        value = functions_of(answer)[0].__globals__[earlier]
+        value = vars(sys.modules["__main__"]).get(earlier)
         methods = [each for name, each in guide.methods.items() if name.startswith(f"{earlier}.")]
         for its in [guide.answers[earlier], *methods]:
-            if not all(map(same, _probe(value, its.probes), _numbers(its.outputs))):
+            agree = partial(same, within=its.within)
+            if not all(map(agree, _probe(value, its.probes), _numbers(its.outputs))):
                 return Hint(f"Get `{earlier}` ({its.question}) right first: this uses it.")
     return None
 
@@ -54,7 +56,9 @@ def _own_fault(subject: str, answer: Any, guide: Guide, arguments: Any) -> Hint:
     function = getattr(answer, method, None) if method else answer
     outputs, right = _probe(answer, own.probes), _numbers(own.outputs)
     failing = [
-        probe for probe, *pair in zip(own.probes, outputs, right, strict=True) if not same(*pair)
+        probe
+        for probe, got, want in zip(own.probes, outputs, right, strict=True)
+        if not same(got, want, own.within)
     ]
     if arguments is None and not failing:
         return Hint(" ".join(remarks(function)))
@@ -160,7 +164,7 @@ class _Evidence:
             yield from patterns.in_one_result(got, self._want, reveal=True)
 
     def _resembled(self, outputs: Outputs) -> KnownMistake | None:
-        return _resembled(outputs, self.right, self.own.mistakes)
+        return _resembled(outputs, self.right, self.own)
 
     @cached_property
     def _result(self) -> CallResult:
@@ -182,7 +186,7 @@ class _Evidence:
     @cached_property
     def _error(self) -> tuple[str, str]:
         """The cause and the values. If the failed call raised nothing, another's cause will do."""
-        others = [*self.guide.given_functions, *self.own.builds_on]
+        others = self.guide.with_methods([*self.guide.given_functions, *self.own.builds_on])
         if self._result.raised:
             return errors.explain_error(self.answer, self.arguments, others)
         for probe, output in zip(self.own.probes, self.outputs, strict=True):
@@ -245,7 +249,7 @@ def _has_wrong_default(function: Any, guide: AnswerGuide, arguments: Any, want: 
     if not 0 < omitted <= len(guide.defaults):
         return False
     whole = given._replace(positional=(*given.positional, *guide.defaults[-omitted:]))
-    return same(_probe(function, [whole.packed()])[0], want)
+    return same(_probe(function, [whole.packed()])[0], want, guide.within)
 
 
 def _across_inputs(
@@ -260,29 +264,28 @@ def _across_inputs(
     pairs = [(got, want) for _, got, want in alike if got is not None and want is not None]
     if len({got.shape for got, _ in pairs}) == 1 < len({want.shape for _, want in pairs}):
         yield "Its result always has one shape, although the shape should vary with the input."
-    calls = [(given, same(got, want)) for given, got, want in alike]
+    calls = [(given, same(got, want, guide.within)) for given, got, want in alike]
     passing, failing = (
         [given for given, ok in calls if ok == verdict] for verdict in (True, False)
     )
     yield from patterns.in_the_inputs(guide.parameters, passing, [failed.positional, *failing])
 
 
-def _resembled(
-    outputs: Outputs, right: Outputs, mistakes: list[KnownMistake]
-) -> KnownMistake | None:
+def _resembled(outputs: Outputs, right: Outputs, guide: AnswerGuide) -> KnownMistake | None:
     """The one mistake that fits. A loop and a matrix product with the same misconception can
     raise on different inputs, so it is enough to agree wherever both give numbers."""
     fitting, exact = [], []
-    for mistake in mistakes:
+    agree = partial(same, within=guide.within)
+    for mistake in guide.mistakes:
         telling, same_errors = False, True
         for got, stored, want in zip(outputs, mistake.outputs, right, strict=True):
             [wrong] = _numbers([stored])
             same_errors &= (got is None) == (wrong is None)
             if got is None:
                 continue
-            if same(got, want) if wrong is None else not same(got, wrong):
+            if agree(got, want) if wrong is None else not agree(got, wrong):
                 break
-            telling |= wrong is not None and not same(wrong, want)
+            telling |= wrong is not None and not agree(wrong, want)
         else:
             fitting += [mistake] * telling
             exact += [mistake] * (telling and same_errors)

@@ -33,7 +33,7 @@ def figure(draw: Callable[P, None]) -> Callable[P, None]:
             return
         for name, question in _failing(given):
             # Wrong weights are worth looking at. A wrong function would draw something untrue.
-            if callable(given[name]):
+            if name not in given or callable(given[name]):
                 print(
                     f"This figure needs `{name}` to pass its check, {question}. Fix that, then run this again."
                 )
@@ -57,16 +57,13 @@ def figure(draw: Callable[P, None]) -> Callable[P, None]:
 def _failing(given: dict[str, Any]) -> list[tuple[str, str]]:
     """A name and its question for each failing check, functions first. Something else passed under
     an answer's name is the student's own experiment."""
-    namespace, answers = vars(sys.modules["__main__"]), handout_guide().answers
-    used = {
-        answers[n].question: n
-        for n, value in given.items()
-        if n in answers and value is namespace.get(n)
-    }
+    namespace, guide = vars(sys.modules["__main__"]), handout_guide()
+    passed = guide.tried_together([n for n, value in given.items() if value is namespace.get(n)])
+    used = {each.question: n for n, each in guide.answers.items() if n in passed}
     with contextlib.redirect_stdout(io.StringIO()):
         failing = [
             (name, question)
             for question, name in used.items()
             if public_failure(question, namespace)
         ]
-    return sorted(failing, key=lambda each: not callable(given[each[0]]))
+    return sorted(failing, key=lambda each: not callable(namespace.get(each[0])))

@@ -23,6 +23,8 @@ class Expectation(NamedTuple):
     invocation: Invocation
     gives: Any
     within: float | None
+    is_the_only_way: bool = True
+    """If not, `gives` is merely what the solution gave."""
 
 
 class GraderNamespace:

@@ -1,7 +1,8 @@
 """One use of an answer, whole: so that it can be sent ahead, stored, or tried on an edited copy."""
 
 import dis
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -24,12 +25,21 @@ class Invocation(NamedTuple):
     """The instance's, to give in place of the result."""
     part: tuple[Any, ...] = ()
     """The way to one piece of a nested result."""
+    helper: Callable[..., Any] | None = None
+    """Is called in the answer's place, with the answer as its first argument."""
 
     def packed(self) -> Any:
-        return pack(tuple(self) if self.method or self.part else self[:2])
+        return pack(tuple(self) if self.method or self.part or self.helper else self[:2])
 
     def on(self, answer: Any) -> Any:
-        if not self.method:
+        return self.piece_of(self.whole(answer))
+
+    def whole(self, answer: Any) -> Any:
+        if self.helper:
+            notebook = vars(sys.modules["__main__"])
+            needed = {name: notebook.get(name) for name in needed_by(self.helper)}
+            value = self.helper(answer, *self.positional, **self.keywords, **needed)
+        elif not self.method:
             value = answer(*self.positional, **self.keywords)
         else:
             (_, positional, keywords), *steps = [*self.history, (self.method, *self[:2])]
@@ -40,9 +50,20 @@ class Invocation(NamedTuple):
                 value = getattr(instance, name)(*positional, **keywords)
             if self.attribute:
                 value = getattr(instance, self.attribute)
+        return value
+
+    def piece_of(self, value: Any) -> Any:
         for key in self.part:
             value = value[key]
         return value
+
+
+def needed_by(helper: Callable[..., Any] | None) -> list[str]:
+    """Its keyword-only parameters, which are names in the notebook."""
+    if not helper:
+        return []
+    code = helper.__code__
+    return list(code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount])
 
 
 def invocation_of(packed: Any) -> Invocation:

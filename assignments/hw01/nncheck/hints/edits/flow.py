@@ -4,6 +4,7 @@ import ast
 import copy
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from nncheck.hints.edits.scope import Changes, Scope, call_with, called, text_of
 
@@ -86,6 +87,11 @@ def statements(node: ast.AST, scope: Scope) -> Changes:
                 f"{text_of(target)} += {text_of(value)}",
                 f"`{text_of(target)}` is overwritten here, where it should be added to.",
             )
+            if isinstance(target, ast.Name) and scope.attributes:
+                yield (
+                    f"self.{target.id} = {target.id} = {text_of(value)}",
+                    f"`{target.id}` is gone when the method ends. Only what is stored on `self` stays.",
+                )
         case ast.AugAssign(target, _, value):
             yield (
                 f"{text_of(target)} = {text_of(value)}",
@@ -112,6 +118,15 @@ def unused_turns(node: ast.AST, scope: Scope) -> Changes:
                 head + "\n" + re.sub(rf"\b{whole}\b", item, body),
                 f"This loop never uses `{item}`. Its body reads the whole of `{whole}` instead.",
             )
+
+
+def direction(node: ast.AST, scope: Scope) -> Changes:
+    if isinstance(node, ast.For):
+        _, _, body = text_of(node).partition("\n")
+        yield (
+            f"for {text_of(node.target)} in list({text_of(node.iter)})[::-1]:\n{body}",
+            "Check which end this loop starts from.",
+        )
 
 
 def unpacking(node: ast.AST, scope: Scope) -> Changes:
@@ -172,6 +187,10 @@ def rearrangements(
                 break
             idea = "This is outside the loop, so it happens only once, after the last turn."
             yield [*before, around([*loop.body, *after[:count]]), *after[count:]], after[0], idea
+    for at, (first, second) in enumerate(pairwise(block)):
+        if not isinstance(second, ast.Return):
+            idea = "This comes too early. Check its order with the step after it."
+            yield [*block[:at], second, first, *block[at + 2 :]], first, idea
     if is_whole and not isinstance(block[-1], ast.Return):
         for name in scope.variables:
             yield (

@@ -24,7 +24,14 @@ _RELATIVES = [
         {"dot", "multiply", "outer", "inner", "cross"},
         "`{}` is not the kind of product that is needed here.",
     ),
-    ({"exp", "log", "exp2", "expm1"}, "Check whether `{}` is the function in the formula."),
+    (
+        {"exp", "log", "exp2", "expm1", "log2", "log10"},
+        "Check whether `{}` is the function in the formula.",
+    ),
+    (
+        {"max", "maximum", "min", "minimum"},
+        "Check what `{}` compares: two values entry by entry, or all the entries of one? And which does it keep?",
+    ),
 ]
 
 

@@ -2,7 +2,7 @@
 
 import ast
 
-from nncheck.hints.edits.scope import Changes, Scope, call_with, called, text_of
+from nncheck.hints.edits.scope import Changes, Scope, call_with, called, is_attribute, text_of
 
 _OPERATORS: dict[type, list[tuple[str, str]]] = {
     ast.Mult: [
@@ -84,6 +84,9 @@ def operators(node: ast.AST, scope: Scope) -> Changes:
                     f"[*{a}, *{b}]",
                     "`+` joins two lists, but with an array it adds to every entry.",
                 )
+        case ast.AugAssign(target, operator, value):
+            for symbol, idea in _OPERATORS.get(type(operator), []):
+                yield f"{text_of(target)} {symbol}= {text_of(value)}", idea
         case ast.Compare(left, [operator], [right]):
             for symbol, idea in _COMPARISONS.get(type(operator), []):
                 yield f"({text_of(left)}) {symbol} ({text_of(right)})", idea
@@ -114,16 +117,26 @@ def targets(node: ast.AST, scope: Scope) -> Changes:
         yield from ((other, idea) for other in scope.variables if other != node.id)
 
 
+def _is_read(node: ast.AST, scope: Scope) -> bool:
+    """Whether it is one of the function's own variables, or one of its object's."""
+    match node:
+        case ast.Name(name, ast.Load()):
+            return name in scope.variables
+    return is_attribute(node, ast.Load)
+
+
 def variables(node: ast.AST, scope: Scope) -> Changes:
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        for other in scope.variables:
-            if node.id not in scope.variables:
-                yield (
-                    other,
-                    f"`{node.id}` belongs to the notebook, so it stays the same whatever the arguments are.",
-                )
-            elif other != node.id:
-                yield other, f"Check whether `{node.id}` is the variable that is meant here."
+    match node:
+        case ast.Name("self"):
+            return
+        case _ if _is_read(node, scope):
+            idea = f"Check whether `{text_of(node)}` is the variable that is meant here."
+        case ast.Name(name, ast.Load()):
+            idea = f"`{name}` belongs to the notebook, so it stays the same whatever the arguments are."
+        case _:
+            return
+    others = [*scope.variables, *scope.attributes]
+    yield from ((other, idea) for other in others if other != text_of(node))
 
 
 def too_much(node: ast.AST, scope: Scope) -> Changes:
@@ -163,9 +176,7 @@ def too_much(node: ast.AST, scope: Scope) -> Changes:
 
 
 def too_little(node: ast.AST, scope: Scope) -> Changes:
-    is_variable = (
-        isinstance(node, ast.Name) and node.id in scope.variables and isinstance(node.ctx, ast.Load)
-    )
+    is_variable = _is_read(node, scope)
     if not is_variable and not isinstance(node, (ast.Call, ast.BinOp, ast.Subscript, ast.ListComp)):
         return
     text = f"({text_of(node)})"
@@ -182,8 +193,24 @@ def too_little(node: ast.AST, scope: Scope) -> Changes:
     )
     if is_variable:
         yield f"list({text})", f"Here {shown} is an array, and this step needs a list."
+        yield (
+            f"__np__.array({text})",
+            f"This does not copy {shown}. It is the same array, so changing one changes the other.",
+        )
     for function in scope.earlier:
         yield f"{function}({text})", f"A step is missing: {shown} is used without `{function}`."
     for name in scope.unused:
         for term in (name, *(f"{name}[{counter}]" for counter in scope.counters)):
             yield f"{text} + {term}", f"`{name}` is left out of this calculation."
+
+
+def factors(node: ast.AST, scope: Scope) -> Changes:
+    if not isinstance(node, (ast.Call, ast.BinOp, ast.Attribute)) and not _is_read(node, scope):
+        return
+    text = f"({text_of(node)})"
+    for name in scope.unused:
+        yield f"{text} * {name}", f"`{name}` is left out of this calculation."
+    if isinstance(node, (ast.Call, ast.BinOp)):
+        yield f"-{text}", "Check the sign of this."
+        for name in scope.parameters[:1]:
+            yield f"{text} / len({name})", "This is a total, where an average is needed."

@@ -18,6 +18,8 @@ class Scope:
     earlier: list[str]
     """The one-argument functions of the lesson that it may build on."""
     unused: list[str]
+    attributes: list[str]
+    """Such as `self.W`: those that any method of its class stores."""
 
 
 text_of = ast.unparse
@@ -38,8 +40,17 @@ def call_with(function: str, node: ast.Call, *, without: str = "", extra: str = 
     )
 
 
-def scope_of(definition: ast.FunctionDef, earlier: list[str]) -> Scope:
-    parameters = [each.arg for each in definition.args.args]
+def is_attribute(node: ast.AST, context: type) -> bool:
+    match node:
+        case ast.Attribute(ast.Name("self"), _, used):
+            return isinstance(used, context)
+    return False
+
+
+def scope_of(
+    definition: ast.FunctionDef, siblings: list[ast.FunctionDef], earlier: list[str]
+) -> Scope:
+    parameters = [each.arg for each in definition.args.args if each.arg != "self"]
     nodes = list(ast.walk(definition))
     names = [node for node in nodes if isinstance(node, ast.Name)]
     stored = [name.id for name in names if isinstance(name.ctx, ast.Store)]
@@ -50,4 +61,9 @@ def scope_of(definition: ast.FunctionDef, earlier: list[str]) -> Scope:
     ]
     variables = list(dict.fromkeys([*parameters, *stored]))
     unused = [name for name in variables if name not in read and name != "_"]
-    return Scope(parameters, variables, list(dict.fromkeys(counters)), earlier, unused)
+    attributes = {
+        text_of(n) for each in siblings for n in ast.walk(each) if is_attribute(n, ast.Store)
+    }
+    return Scope(
+        parameters, variables, list(dict.fromkeys(counters)), earlier, unused, sorted(attributes)
+    )

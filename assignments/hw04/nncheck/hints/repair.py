@@ -1,0 +1,307 @@
+"""Looking for a line or two of a function that, slightly changed, make it pass."""
+
+import ast
+import contextlib
+import copy
+import inspect
+import linecache
+import re
+import textwrap
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from nncheck.compare import Numbers, as_numbers, same
+from nncheck.guide import AnswerGuide
+from nncheck.hints.edits import calling, flow, formulas, positions
+from nncheck.hints.edits.scope import scope_of
+from nncheck.values.calls import quote
+from nncheck.values.inspection import functions_of, names_used
+from nncheck.values.invocation import invocation_of
+from nncheck.values.plain import pack, unpack
+from nncheck.values.time_limit import OutOfTime, within
+
+Outputs = list[Numbers | None]
+_SECONDS = 1.5
+_TRIES = 3000
+_FOLLOWED_UP = 8
+_SECONDS_A_TRY = 0.1
+"""An edit may have made a loop endless."""
+# The first edit that works is the one reported, so the more particular rules come first.
+_TELLTALE = [flow.statements, flow.containers, calling.argument_order]
+_PARTICULAR = [
+    *_TELLTALE,
+    calling.how_it_is_called,
+    calling.axes,
+    positions.indexing,
+    flow.unpacking,
+    flow.unused_turns,
+    flow.direction,
+    formulas.brackets,
+]
+# Many an edit works only by putting a needless step out of action, so removals come early.
+_ALL = [
+    flow.containers,
+    calling.missing_argument,
+    flow.needless,
+    formulas.too_much,
+    *(rule for rule in _PARTICULAR if rule is not flow.containers),
+    positions.sizes,
+    formulas.operators,
+    calling.relatives,
+    formulas.variables,
+    formulas.too_little,
+    formulas.targets,
+    formulas.factors,
+]
+
+
+@dataclass(frozen=True)
+class Edit:
+    line: str
+    idea: str
+    holder: ast.AST
+    field: str
+    value: Any
+    is_particular: bool = True
+    """Whether it undoes one known kind of slip, and so means something even if more is wrong."""
+
+    @contextlib.contextmanager
+    def applied(self) -> Iterator[None]:
+        original = getattr(self.holder, self.field)
+        setattr(self.holder, self.field, self.value)
+        try:
+            yield
+        finally:
+            setattr(self.holder, self.field, original)
+
+
+@dataclass(frozen=True)
+class Repair:
+    edits: list[Edit]
+    outputs: Outputs
+    """On the public inputs, with the edits made."""
+    is_complete: bool
+
+
+def find_repair(
+    answer: Any,
+    function: Any,
+    guide: AnswerGuide,
+    earlier: list[str],
+    is_known: Callable[[Outputs], bool],
+    *,
+    briefly: bool,
+) -> Repair | None:
+    """The fewest edits that pass every public input. Failing that, one that is clearly a step on
+    the way: it passes more of them, or leaves a mistake that `is_known`.
+
+    To look `briefly` is to try only single edits, of kinds that outputs alone do not tell apart.
+    """
+    try:
+        search = _Search(answer, function, guide, earlier, briefly)
+    except (SyntaxError, IndexError, AttributeError):
+        return None
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return search.run(is_known)
+
+
+class _Search:
+    def __init__(
+        self,
+        answer: Any,
+        function: FunctionType,
+        guide: AnswerGuide,
+        earlier: list[str],
+        briefly: bool,
+    ) -> None:
+        self._globals, self._name, self._guide = function.__globals__, answer.__name__, guide
+        self._used = names_used(answer)
+        # Of a class, the method that failed is edited first. What it finds stored may be at fault.
+        self._class: Any = answer if answer is not function else None
+        self._methods = functions_of(self._class)
+        helpers = [
+            each
+            for name in sorted(self._used - {*earlier, *guide.builds_on})
+            if isinstance(each := self._globals.get(name), FunctionType)
+            and each.__globals__ is self._globals
+            and each.__name__ == name
+        ]
+        self._definitions = {
+            each: definition_of(each)
+            for each in dict.fromkeys([function, *self._methods, *helpers])
+        }
+        # Taken once, since what a first edit removes has not been left out by the student.
+        trees = list(self._definitions.values())
+        self._scopes = {f: scope_of(tree, trees, earlier) for f, tree in self._definitions.items()}
+        self._briefly = briefly
+        self._rules = _TELLTALE if briefly else _ALL
+        self._right = [as_numbers(unpack(output)) for output in guide.outputs]
+        self._same = partial(same, within=guide.within)
+        self._order = list(range(len(self._right)))
+        # The pieces of one result follow each other, and share a call.
+        calls = [invocation_of(each)._replace(part=()).packed() for each in guide.probes]
+        self._call_of = [calls.index(each) for each in calls]
+        self._tries, self._deadline = 0, time.process_time() + _SECONDS
+
+    def run(self, is_known: Callable[[Outputs], bool]) -> Repair | None:
+        start = self._outputs()
+        base = self._progress(start)
+        # An input that fails now is the quickest way to tell that an edit has not helped.
+        self._order.sort(key=lambda n: self._same(start[n], self._right[n]))
+        steps: list[tuple[Edit, Outputs]] = []
+        for edit in self._edits():
+            with edit.applied():
+                outputs = self._outputs(must_pass=self._briefly)
+            if self._progress(outputs)[0] == len(outputs):
+                return Repair([edit], outputs, True)
+            if any(each is not None for each in outputs) and not all(map(_alike, outputs, start)):
+                steps.append((edit, outputs))
+        if self._briefly:
+            return None
+        steps.sort(key=lambda step: self._progress(step[1]), reverse=True)
+        known = [step for step in steps if is_known(step[1])]
+        better = [step for step in steps if self._progress(step[1]) > base]
+        promising = zip_longest(better[:_FOLLOWED_UP], known[:_FOLLOWED_UP])
+        for first in {id(step): step[0] for pair in promising for step in pair if step}.values():
+            with first.applied():
+                for second in self._edits():
+                    with second.applied():
+                        outputs = self._outputs(must_pass=True)
+                    if self._progress(outputs)[0] == len(outputs) and self._quotes_truly(second):
+                        return Repair([first, second], outputs, True)
+        for edit, outputs in [*known, *better]:
+            passed, _, ran = self._progress(outputs)
+            is_a_step = passed > base[0] or (
+                is_known(outputs) and (passed == base[0] > 0 or ran > base[2])
+            )
+            breaks = any(a is None and b is not None for a, b in zip(outputs, start, strict=True))
+            if edit.is_particular and is_a_step and not breaks:
+                return Repair([edit], outputs, False)
+        return None
+
+    def _quotes_truly(self, edit: Edit) -> bool:
+        """A second edit's idea may quote code that only the first edit wrote."""
+        return all(
+            _bare(code) in _bare(edit.line)
+            for code in re.findall(r"`([^`]*[\[(][^`]*)`", edit.idea)
+        )
+
+    def _progress(self, outputs: Outputs) -> tuple[int, int, int]:
+        """How many outputs are right, are of the right shape, and are numbers at all."""
+        pairs = [
+            (a, b)
+            for a, b in zip(outputs, self._right, strict=True)
+            if a is not None and b is not None
+        ]
+        return (
+            sum(self._same(a, b) for a, b in pairs),
+            sum(a.shape == b.shape for a, b in pairs),
+            len(pairs),
+        )
+
+    def _outputs(self, *, must_pass: bool = False) -> Outputs:
+        self._tries += 1
+        outputs: Outputs = [None] * len(self._right)
+        # The notebook's own data is copied, since an edited line might change it.
+        data = {
+            n: copy.copy(v)
+            for n in self._used
+            if type(v := self._globals.get(n)) in (np.ndarray, list, dict)
+        }
+        namespace: dict[str, Any] = self._globals | data | {"__np__": np}
+
+        def attempt() -> None:
+            members: dict[str, Any] = {}
+            for function, definition in self._definitions.items():
+                code = compile(ast.Module([definition], []), function.__code__.co_filename, "exec")
+                exec(code, namespace, members if function in self._methods else namespace)
+            if self._class:
+                namespace[self._name] = type(self._name, (self._class,), members)
+            results: dict[int, Any] = {}
+            for tried, n in enumerate(self._order, 1):
+                invocation, call = invocation_of(self._guide.probes[n]), self._call_of[n]
+                with contextlib.suppress(Exception):
+                    if call not in results:
+                        results[call] = invocation.whole(namespace[self._name])
+                    outputs[n] = as_numbers(unpack(pack(invocation.piece_of(results[call]))))
+                is_hopeless = tried == 3 and all(each is None for each in outputs)
+                if is_hopeless or (must_pass and not self._same(outputs[n], self._right[n])):
+                    return
+
+        with contextlib.suppress(Exception, OutOfTime):
+            within(_SECONDS_A_TRY, attempt)
+        return outputs
+
+    def _edits(self) -> Iterator[Edit]:
+        for edit in self._all_edits():
+            if self._tries > _TRIES or time.process_time() > self._deadline:
+                return
+            yield edit
+
+    def _all_edits(self) -> Iterator[Edit]:
+        for function, definition in self._definitions.items():
+            scope, nodes = self._scopes[function], list(ast.walk(definition))
+
+            def line(node: Any, file: str = function.__code__.co_filename) -> str:
+                return quote(linecache.getline(file, node.lineno).strip())
+
+            for holder in nodes:
+                if isinstance(block := getattr(holder, "body", None), list):
+                    for changed, moved, idea in flow.rearrangements(
+                        block, scope, is_whole=holder is definition
+                    ):
+                        yield Edit(line(moved), idea, holder, "body", changed)
+            for rule in self._rules:
+                for holder, field, index, node in (slot for each in nodes for slot in _slots(each)):
+                    for source, idea in rule(node, scope):
+                        if (value := _replaced(getattr(holder, field), index, source)) is not None:
+                            yield Edit(line(node), idea, holder, field, value, rule in _PARTICULAR)
+
+
+def definition_of(function: FunctionType) -> ast.FunctionDef:
+    code = function.__code__
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    source = "\n" * (code.co_firstlineno - 1) + textwrap.dedent("".join(inspect.getblock(lines)))
+    definition = ast.parse(source).body[0]
+    if not isinstance(definition, ast.FunctionDef) or definition.decorator_list:
+        raise SyntaxError
+    return definition
+
+
+def _alike(a: Numbers | None, b: Numbers | None) -> bool:
+    return a is b or same(a, b)
+
+
+def _bare(code: str) -> str:
+    return re.sub(r"[\s()]", "", code)
+
+
+def _slots(holder: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
+    for field, value in ast.iter_fields(holder):
+        for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
+            if isinstance(node, (ast.expr, ast.stmt)):
+                yield holder, field, index, node
+
+
+def _replaced(current: Any, index: int | None, source: str) -> Any:
+    """A field's value, with `source` in place of the node that it is or that it has at `index`."""
+    old = current if index is None else current[index]
+    try:
+        new: list[Any] = ast.parse(source).body
+        if isinstance(old, ast.expr):
+            is_stored = isinstance(getattr(old, "ctx", None), ast.Store)
+            new = ast.parse(f"{source} = 0").body[0].targets if is_stored else [new[0].value]  # type: ignore[attr-defined]
+    except SyntaxError:
+        return None
+    for root in new:
+        ast.increment_lineno(root, old.lineno - 1)
+    return new[0] if index is None else [*current[:index], *new, *current[index + 1 :]]

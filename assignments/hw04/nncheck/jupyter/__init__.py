@@ -1,0 +1,1 @@
+"""What a student sees in Jupyter: checks, figures and the hand-in cell."""

@@ -1,0 +1,1 @@
+"""What an answer is and what a call of it gave, as plain data."""

@@ -1,0 +1,1 @@
+"""The lessons' figures. A handout carries only the modules that it imports."""

@@ -15,7 +15,6 @@ from nnlesson.drawing import BLUE, GREY, INK, NO_TO_YES, ORANGE, Array, Function
 Network = list[Any]
 _CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 _XOR = np.array([[0.0], [1.0], [1.0], [0.0]])
-_ACROSS = 12
 
 
 def _outputs(layers: Network, X: Array) -> Array:
@@ -159,19 +158,20 @@ def digits(
     losses = train(layers, X, Y, steps, rate)
     seconds = time.perf_counter() - began
     after = _outputs(layers, unseen).argmax(axis=1)
-    axes, chart = panels(11, 3.2, columns=2, width_ratios=[2.6, 1])
+    _, one_of_each = np.unique(labels, return_index=True)
+    axes, chart = panels(10, 3, columns=2, width_ratios=[2.6, 1])
     for row, (name, read) in enumerate({"Before": before, "After": after}.items()):
         top, right = -18 * row, read == labels
         score = f"{name} training: {right.sum()} of {len(labels)} unseen digits right, {right.mean():.1%}"
         axes.text(0, top + 1.5, score, size=12)
-        for column in range(_ACROSS):
-            left, picture = 10 * column, unseen[column].reshape(8, 8)
+        for column, shown in enumerate(one_of_each):
+            left, picture = 10 * column, unseen[shown].reshape(8, 8)
             axes.imshow(picture, "Greys", vmin=0, vmax=1, extent=(left, left + 8, top - 8, top))
-            mark, colour = ("✓", BLUE) if right[column] else ("✗", ORANGE)
+            mark, colour = ("✓", BLUE) if right[shown] else ("✗", ORANGE)
             axes.text(
-                left + 4, top - 9, f"{read[column]} {mark}", ha="center", va="top", color=colour
+                left + 4, top - 9, f"{read[shown]} {mark}", ha="center", va="top", color=colour
             )
-    axes.set(xlim=(-1, 10 * _ACROSS), ylim=(-31, 5))
+    axes.set(xlim=(-1, 10 * len(one_of_each)), ylim=(-31, 5))
     axes.axis("off")
     chart.plot(losses, color=BLUE)
     chart.set(title=f"{steps} steps in {seconds:.1f} s", xlabel="step", ylabel="loss", ylim=0)

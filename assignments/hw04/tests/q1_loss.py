@@ -12,7 +12,15 @@ def test_cross_entropy_on_the_example(env):
     cross_entropy = Answer(env, 'cross_entropy')
     A, Y = (np.array([[0.9, 0.2, 0.1], [0.6, 0.5, 0.1]]), np.array([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]))
     cross_entropy.expect(A, Y, gives=1.0743315, within=0.0001)
-    cross_entropy.expect(A[:, :2], Y[:, 1:], gives=1.8648507, within=0.0001)
+
+@test_case(points=None, hidden=False)
+def test_cross_entropy_with_several_ones(env):
+    import numpy as np
+    from nncheck import Answer
+    cross_entropy = Answer(env, 'cross_entropy')
+    A, Y = (np.array([[0.8, 0.3], [0.35, 0.95], [0.6, 0.1]]), np.array([[1.0, 1.0], [0.0, 1.0], [0.0, 0.0]]))
+    cross_entropy.expect(A, Y, gives=0.97694794, within=0.0001)
+    cross_entropy.expect(A[:2], Y[:2], gives=0.95459628, within=0.0001)
 
 @test_case(points=0, hidden=False)
 def test_cross_entropy_on_every_kind_of_input(env):

@@ -14,7 +14,8 @@ from nncheck.values.plain import Opaque
 RELATIVE_TOLERANCE = 1e-6
 ABSOLUTE_TOLERANCE = 1e-9
 WHERE_NONE_COMES_FROM = (
-    "None comes from a function that ends without `return`, or from a list's `append` or `insert`."
+    "None comes from a function that ends without `return`, or from a list's `append`, `insert` "
+    "or `reverse`."
 )
 Numbers = NDArray[np.float64]
 

@@ -1,5 +1,6 @@
 """What an error shows, read from the line that raised it and the values that were there."""
 
+import contextlib
 import difflib
 import inspect
 import linecache
@@ -8,14 +9,14 @@ import string
 import sys
 import traceback
 from collections.abc import Iterator
-from types import FrameType, MethodType
+from types import BuiltinMethodType, FrameType, MethodType
 from typing import Any
 
 import numpy as np
 
 from nncheck.compare import WHERE_NONE_COMES_FROM
 from nncheck.guide import AnswerGuide
-from nncheck.values.inspection import is_stub
+from nncheck.values.inspection import functions_of, is_stub
 from nncheck.values.invocation import invocation_of
 
 _TOO_FEW = "`{}` is given fewer arguments than it needs. Look up what it does, and what it takes."
@@ -155,11 +156,19 @@ def wrong_signature(function: Any, guide: AnswerGuide, arguments: Any) -> str | 
 
 def explain_error(answer: Any, arguments: Any, others: list[str]) -> tuple[str, str]:
     """The cause where it is plain, and the values on the line. `others` are known to be right."""
+    invocation = invocation_of(arguments)
+    passed_in = [getattr(each, "__code__", None) for each in invocation.positional]
     try:
-        invocation_of(arguments).on(answer)
+        invocation.on(answer)
     except Exception as error:
-        own, is_elsewhere = [], False
+        own, is_elsewhere, misuse = [], False, ""
         for frame, number in traceback.walk_tb(error.__traceback__):
+            if frame.f_code in passed_in:
+                given = _describe(next(iter(frame.f_locals.values()), ...))
+                misuse = (
+                    given
+                    and f"The function that was passed in cannot use what this line gives it, which {given}."
+                )
             if frame.f_globals.get("__name__") == "__main__":
                 if is_elsewhere := frame.f_code.co_name in others:
                     break
@@ -173,18 +182,22 @@ def explain_error(answer: Any, arguments: Any, others: list[str]) -> tuple[str, 
                 f"`{name}` {text}" for name, value in values.items() if (text := _describe(value))
             ]
             # The words of an error inside another function are about that one's line.
-            cause = "" if is_elsewhere else next(_causes(error, line, frame, others), "")
+            cause = misuse or (
+                "" if is_elsewhere else next(_causes(error, line, frame, others), "")
+            )
             return cause, f"On that line, {', '.join(facts[:5])}." if facts else ""
     return "", ""
 
 
 def _values_on(line: str, frame: FrameType) -> dict[str, Any]:
-    known = frame.f_globals | frame.f_locals | _attributes(frame)
-    return {
-        name: known[name]
-        for name in re.findall(r"(?<![\w.])(?:self\.)?[A-Za-z_]\w*", line.partition("#")[0])
-        if name in known
-    }
+    known = frame.f_globals | frame.f_locals
+    code = line.partition("#")[0]
+    values = {n: known[n] for n in re.findall(r"(?<![\w.])[A-Za-z_]\w*", code) if n in known}
+    for whole, owner, name in re.findall(r"(?<![\w.])((\w+(?:\[\w+\])?)\.(\w+))", code):
+        with contextlib.suppress(Exception):
+            if type(thing := eval(owner, known)).__module__ == "__main__":
+                values[whole] = vars(thing)[name]
+    return values
 
 
 def _attributes(frame: FrameType) -> dict[str, Any]:
@@ -221,10 +234,22 @@ def _causes(error: Exception, line: str, frame: FrameType, others: list[str]) ->
         yield f"Nothing has stored `self.{error.name}` yet." + f" So far it has {stored}." * bool(
             stored
         )
+    for name, value in _values_on(line, frame).items():
+        if value is None and "." in name and "NoneType" in quoted:
+            yield f"`{name}` is still None here: the step that stores a value in it has not run."
+        is_method = isinstance(value, BuiltinMethodType) and isinstance(value.__self__, np.ndarray)
+        if is_method and "builtin_function_or_method" in quoted:
+            yield f"`{name}` holds `{value.__name__}` itself, which was named but never called with `()`."
     if isinstance(error, NameError) and quoted:
         name, known = quoted[0], [*frame.f_locals, *frame.f_globals]
         if f"self.{name}" in _attributes(frame):
             yield f"What the object has stored is reached through `self`, as in `self.{name}`."
+        for method in functions_of(type(frame.f_locals.get("self"))):
+            if name in method.__code__.co_varnames:
+                yield (
+                    f"`{name}` belongs to `{method.__name__}`, and is gone when that ends. Only what "
+                    "is stored on `self` stays."
+                )
         if name in sys.stdlib_module_names or name in ("np", "numpy"):
             yield f"Nothing has been imported under the name `{name}`."
         if hasattr(np, name) and name not in string.ascii_letters.replace("e", ""):

@@ -12,9 +12,9 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,26 +61,35 @@ _ALL = [
     formulas.targets,
     formulas.factors,
 ]
+# Someone who makes one of these slips is likely to make it at every chance.
+_HABITS = [calling.how_it_is_called, calling.relatives, calling.axes, formulas.variables]
+
+
+class Change(NamedTuple):
+    holder: ast.AST
+    field: str
+    at: int | None
+    new: Any
+    """The field's value or, if that is a list, the nodes that take the place of the one `at`."""
 
 
 @dataclass(frozen=True)
 class Edit:
     line: str
     idea: str
-    holder: ast.AST
-    field: str
-    value: Any
+    changes: list[Change]
+    """Several, if the same slip is repeated."""
     is_particular: bool = True
     """Whether it undoes one known kind of slip, and so means something even if more is wrong."""
 
     @contextlib.contextmanager
     def applied(self) -> Iterator[None]:
-        original = getattr(self.holder, self.field)
-        setattr(self.holder, self.field, self.value)
-        try:
+        with contextlib.ExitStack() as undo:
+            for holder, field, at, new in reversed(self.changes):
+                old = getattr(holder, field)
+                undo.callback(setattr, holder, field, old)
+                setattr(holder, field, new if at is None else [*old[:at], *new, *old[at + 1 :]])
             yield
-        finally:
-            setattr(self.holder, self.field, original)
 
 
 @dataclass(frozen=True)
@@ -158,7 +167,7 @@ class _Search:
         # An input that fails now is the quickest way to tell that an edit has not helped.
         self._order.sort(key=lambda n: self._same(start[n], self._right[n]))
         steps: list[tuple[Edit, Outputs]] = []
-        for edit in self._edits():
+        for edit in self._edits(with_swaps=True):
             with edit.applied():
                 outputs = self._outputs(must_pass=self._briefly)
             if self._progress(outputs)[0] == len(outputs):
@@ -241,13 +250,15 @@ class _Search:
             within(_SECONDS_A_TRY, attempt)
         return outputs
 
-    def _edits(self) -> Iterator[Edit]:
-        for edit in self._all_edits():
+    def _edits(self, *, with_swaps: bool = False) -> Iterator[Edit]:
+        """As a second edit, swapping two steps is more often luck than the cure."""
+        for edit in self._all_edits(with_swaps):
             if self._tries > _TRIES or time.process_time() > self._deadline:
                 return
             yield edit
 
-    def _all_edits(self) -> Iterator[Edit]:
+    def _all_edits(self, with_swaps: bool) -> Iterator[Edit]:
+        alike: dict[tuple[str, int], list[Edit]] = {}
         for function, definition in self._definitions.items():
             scope, nodes = self._scopes[function], list(ast.walk(definition))
 
@@ -256,15 +267,21 @@ class _Search:
 
             for holder in nodes:
                 if isinstance(block := getattr(holder, "body", None), list):
-                    for changed, moved, idea in flow.rearrangements(
-                        block, scope, is_whole=holder is definition
-                    ):
-                        yield Edit(line(moved), idea, holder, "body", changed)
+                    moves = flow.rearrangements(block, scope, is_whole=holder is definition)
+                    for changed, moved, idea in chain(moves, flow.swaps(block * with_swaps)):
+                        yield Edit(line(moved), idea, [Change(holder, "body", None, changed)])
             for rule in self._rules:
                 for holder, field, index, node in (slot for each in nodes for slot in _slots(each)):
-                    for source, idea in rule(node, scope):
-                        if (value := _replaced(getattr(holder, field), index, source)) is not None:
-                            yield Edit(line(node), idea, holder, field, value, rule in _PARTICULAR)
+                    for choice, (source, idea) in enumerate(rule(node, scope)):
+                        if (new := _parsed(source, node)) is not None:
+                            change = Change(holder, field, index, new[0] if index is None else new)
+                            yield (edit := Edit(line(node), idea, [change], rule in _PARTICULAR))
+                            if rule in _HABITS:
+                                alike.setdefault((idea, choice), []).append(edit)
+        for first, *others in alike.values():
+            if others:
+                changes = [each.changes[0] for each in (first, *others)]
+                yield Edit(first.line, first.idea, changes, is_particular=False)
 
 
 def definition_of(function: FunctionType) -> ast.FunctionDef:
@@ -292,9 +309,8 @@ def _slots(holder: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]
                 yield holder, field, index, node
 
 
-def _replaced(current: Any, index: int | None, source: str) -> Any:
-    """A field's value, with `source` in place of the node that it is or that it has at `index`."""
-    old = current if index is None else current[index]
+def _parsed(source: str, old: Any) -> list[Any] | None:
+    """As nodes that can stand where `old` does."""
     try:
         new: list[Any] = ast.parse(source).body
         if isinstance(old, ast.expr):
@@ -304,4 +320,4 @@ def _replaced(current: Any, index: int | None, source: str) -> Any:
         return None
     for root in new:
         ast.increment_lineno(root, old.lineno - 1)
-    return new[0] if index is None else [*current[:index], *new, *current[index + 1 :]]
+    return new

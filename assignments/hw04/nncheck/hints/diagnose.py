@@ -23,6 +23,7 @@ from nncheck.values.invocation import invocation_of
 from nncheck.values.plain import pack, unpack
 
 _ABOUT_A_NAME = ("NameError", "UnboundLocalError", "AttributeError")
+_REPEATED = " The same slip is made more than once."
 HINT_SECONDS = 3
 """On top of a call's own time, for all of a hint's experiments."""
 
@@ -129,7 +130,7 @@ class _Evidence:
         return Hint("\n".join(lines), mistake.id if mistake else None, repair.edits[0].idea)
 
     def of_a_resemblance(self) -> Hint | None:
-        if mistake := self._mistake:
+        if mistake := self._mistake or self._mistake_in_one_piece():
             return Hint(f"This looks like what comes out when {mistake.hint}", mistake.id)
         return None
 
@@ -162,6 +163,15 @@ class _Evidence:
             yield "It gives the same result whatever the input."
         if got is not None and self._want is not None:
             yield from patterns.in_one_result(got, self._want, reveal=True)
+
+    def _mistake_in_one_piece(self) -> KnownMistake | None:
+        """Where a call has several results, each may have a slip of its own."""
+        pieces = [(each.attribute, each.part) for each in map(invocation_of, self.own.probes)]
+        for piece in dict.fromkeys(pieces) if len(set(pieces)) > 1 and not self._error[0] else ():
+            pairs = zip(pieces, self.outputs, strict=True)
+            if mistake := self._resembled([got if its == piece else None for its, got in pairs]):
+                return mistake
+        return None
 
     def _resembled(self, outputs: Outputs) -> KnownMistake | None:
         return _resembled(outputs, self.right, self.own)
@@ -219,7 +229,7 @@ class _Evidence:
 def _describe(repair: Repair, left: KnownMistake | None) -> str:
     places: dict[str, list[str]] = {}
     for edit in repair.edits:
-        places.setdefault(edit.line, []).append(edit.idea)
+        places.setdefault(edit.line, []).append(edit.idea + _REPEATED * (len(edit.changes) > 1))
     text = "\n".join(
         f"    {line}\n{' '.join(dict.fromkeys(ideas))}" for line, ideas in places.items()
     )

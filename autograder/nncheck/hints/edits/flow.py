@@ -15,6 +15,12 @@ def containers(node: ast.AST, scope: Scope) -> Changes:
     if isinstance(node, ast.Call) and re.search("zeros|ones|empty|full|array|copy", name):
         yield f"{text_of(node)}.astype(float)", whole
     match node:
+        case ast.Call(function) if name == "vectorize":
+            yield (
+                call_with(text_of(function), node, extra="otypes=[float]"),
+                "`vectorize` takes its type from its first result. If that is a whole number, "
+                "later fractions are cut off.",
+            )
         case ast.Call(_, [like]) if name.endswith("_like"):
             lengths = [f"len({other})" for other in scope.parameters]
             for shape in [*lengths, *(f"(len({text_of(like)}), {each})" for each in lengths)]:
@@ -187,10 +193,6 @@ def rearrangements(
                 break
             idea = "This is outside the loop, so it happens only once, after the last turn."
             yield [*before, around([*loop.body, *after[:count]]), *after[count:]], after[0], idea
-    for at, (first, second) in enumerate(pairwise(block)):
-        if not isinstance(second, ast.Return):
-            idea = "This comes too early. Check its order with the step after it."
-            yield [*block[:at], second, first, *block[at + 2 :]], first, idea
     if is_whole and not isinstance(block[-1], ast.Return):
         for name in scope.variables:
             yield (
@@ -198,3 +200,10 @@ def rearrangements(
                 block[-1],
                 "The function ends after this without a `return`, so it gives None.",
             )
+
+
+def swaps(block: list[ast.stmt]) -> Iterator[tuple[list[ast.stmt], ast.stmt, str]]:
+    for at, (first, second) in enumerate(pairwise(block)):
+        if not isinstance(second, ast.Return):
+            idea = "This comes too early. Check its order with the step after it."
+            yield [*block[:at], second, first, *block[at + 2 :]], first, idea

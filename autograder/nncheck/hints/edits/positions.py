@@ -98,6 +98,16 @@ def sizes(node: ast.AST, scope: Scope) -> Changes:
                 f"range({text_of(start)} - 1, {text_of(stop)} - 1)",
                 "Positions count from 0, so check where this loop starts and stops.",
             )
+        case ast.Call(ast.Name("range"), [first, stop, stride]):
+            a, b, c = map(text_of, (first, stop, stride))
+            yield (
+                f"range({a}, {b} + {c}, {c})",
+                "A range stops just before its second number, so this loop misses its last turn.",
+            )
+            yield (
+                f"range({a} + {c}, {b}, {c})",
+                "Check where this loop starts: positions count from 0.",
+            )
         case ast.Call(ast.Name("range"), [stop]):
             yield (
                 f"range(len({text_of(stop)}))",

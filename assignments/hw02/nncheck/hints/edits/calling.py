@@ -44,6 +44,11 @@ def how_it_is_called(node: ast.AST, scope: Scope) -> Changes:
                 f"{text_of(function)}({together})",
                 f"`{name}` wants these as one argument, in brackets of their own.",
             )
+        case ast.Call(function, [ast.Name(whole)]) if name in ("ndindex", "zeros", "ones", "empty"):
+            yield (
+                f"{text_of(function)}({whole}.shape)",
+                f"`{name}` wants a shape, and here it is given the array itself.",
+            )
     match node:
         case ast.List([*others, ast.Name(last)]) if others:
             yield (
@@ -160,9 +165,20 @@ def axes(node: ast.AST, scope: Scope) -> Changes:
 
 
 def relatives(node: ast.AST, scope: Scope) -> Changes:
+    match node:
+        case ast.Call(ast.Attribute(attr="dot" | "matmul"), [a, b]) | ast.BinOp(
+            a, ast.MatMult(), b
+        ):
+            if (product := f"({text_of(a)}) * ({text_of(b)})").count(".T)") == 1:
+                yield (
+                    product.replace(".T)", ")"),
+                    "A matrix product pairs every row with every column. Check whether each entry "
+                    "should meet only its own partner.",
+                )
     for family, idea in _RELATIVES:
         if isinstance(node, ast.Call) and (name := called(node)) in family:
-            for other in sorted(family - {name}):
+            # `inner` would mend a missing transpose, under the wrong name.
+            for other in sorted(family - {name, "inner"}):
                 yield (
                     call_with(text_of(node.func).removesuffix(name) + other, node),
                     idea.format(name),

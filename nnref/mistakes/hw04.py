@@ -60,6 +60,13 @@ def loss_only_for_ones_and_summed(A: Array, Y: Array) -> Any:
 
 
 @mistake("cross_entropy")
+def loss_of_one_class(A: Array, Y: Array) -> Any:
+    """one unit of each row is counted, as it would be after a softmax. Here every unit pays,
+    whether it should give 0 or 1."""
+    return -np.log(A[np.arange(len(A)), Y.argmax(axis=1)]).mean()
+
+
+@mistake("cross_entropy")
 def loss_terms_swapped(A: Array, Y: Array) -> Any:
     """each output pays for the probability that it gave to the wrong answer. Check which logarithm
     goes with which target."""

@@ -179,22 +179,34 @@ class _Search:
         steps.sort(key=lambda step: self._progress(step[1]), reverse=True)
         known = [step for step in steps if is_known(step[1])]
         better = [step for step in steps if self._progress(step[1]) > base]
-        promising = zip_longest(better[:_FOLLOWED_UP], known[:_FOLLOWED_UP])
-        for first in {id(step): step[0] for pair in promising for step in pair if step}.values():
-            with first.applied():
-                for second in self._edits():
-                    with second.applied():
-                        outputs = self._outputs(must_pass=True)
-                    if self._progress(outputs)[0] == len(outputs) and self._quotes_truly(second):
-                        return Repair([first, second], outputs, True)
-        for edit, outputs in [*known, *better]:
+
+        def is_a_step(edit: Edit, outputs: Outputs) -> bool:
             passed, _, ran = self._progress(outputs)
-            is_a_step = passed > base[0] or (
+            gains = passed > base[0] or (
                 is_known(outputs) and (passed == base[0] > 0 or ran > base[2])
             )
             breaks = any(a is None and b is not None for a, b in zip(outputs, start, strict=True))
-            if edit.is_particular and is_a_step and not breaks:
-                return Repair([edit], outputs, False)
+            return edit.is_particular and gains and not breaks
+
+        promising = zip_longest(better[:_FOLLOWED_UP], known[:_FOLLOWED_UP])
+        for first, after in {
+            id(each): each for pair in promising for each in pair if each
+        }.values():
+            if second := self._completing(first):
+                # A known mistake is likelier than whatever edit happens to undo it.
+                if is_known(after) and is_a_step(first, after) and not second.is_particular:
+                    return Repair([first], after, False)
+                return Repair([first, second], self._right, True)
+        halves = (step for step in [*known, *better] if is_a_step(*step))
+        return next((Repair([edit], outputs, False) for edit, outputs in halves), None)
+
+    def _completing(self, first: Edit) -> Edit | None:
+        with first.applied():
+            for second in self._edits():
+                with second.applied():
+                    outputs = self._outputs(must_pass=True)
+                if self._progress(outputs)[0] == len(outputs) and self._quotes_truly(second):
+                    return second
         return None
 
     def _quotes_truly(self, edit: Edit) -> bool:
@@ -281,7 +293,7 @@ class _Search:
         for first, *others in alike.values():
             if others:
                 changes = [each.changes[0] for each in (first, *others)]
-                yield Edit(first.line, first.idea, changes, is_particular=False)
+                yield Edit(first.line, first.idea, changes, first.is_particular)
 
 
 def definition_of(function: FunctionType) -> ast.FunctionDef:

@@ -34,13 +34,20 @@ _MEANINGS = [
         "`{used}` takes a single number, and here it is given an array.",
     ),
     (
+        "converted to Python scalars",
+        r"\(",
+        "A function on this line takes a single number, as those from `math` do, and here it is "
+        "given an array.",
+    ),
+    (
         "truth value of an array",
         r"\b(if|while|and|or|not|max|min)\b",
         "`{used}` needs one True or False, but here it gets a whole array of them.",
     ),
     (r"bitwise_xor|for \^", r"\^", "In Python, `^` is not a power."),
     (
-        r"iteration over a 0-d|len\(\) of unsized|0-dimensional|'(?:float|int)' (?:object is not [is]|has no len)",
+        r"iteration over a 0-d|len\(\) of unsized|is 0-dimensional"
+        r"|'(?:float|int)' (?:object is not [is]|has no len)",
         "",
         "This line treats a single number as if it had entries.",
     ),

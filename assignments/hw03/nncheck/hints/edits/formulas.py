@@ -79,6 +79,8 @@ def operators(node: ast.AST, scope: Scope) -> Changes:
             )
             if isinstance(operator, ast.Mult):
                 yield f"__np__.sum({a} * {b})", "The products are never added up."
+                for product in (f"{a}.T @ {b}", f"{a} @ {b}.T", f"{b}.T @ {a}"):
+                    yield product, _OPERATORS[ast.Mult][0][1]
             if isinstance(operator, ast.Add):
                 yield (
                     f"[*{a}, *{b}]",

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import special
+from scipy import optimize, special
 from sklearn.datasets import load_digits
 from sklearn.neural_network import MLPClassifier
 
@@ -97,3 +97,44 @@ def test_the_shipped_network_reads_its_held_out_digits():
     assert [W.shape for W, _ in layers] == [(64, 25), (25, 10)]
     read = nnref.predict_class(nnref.forward_batch(data["pixels"] / 16, layers))
     assert np.mean(read == data["labels"]) >= 0.95
+
+
+def test_the_lessons_layer_by_hand():
+    layer = nnref.Dense(
+        np.array([[1, -1], [0.5, 2], [-1, 1]]), np.array([0, 1]), nnref.relu, nnref.relu_slope
+    )
+    assert_allclose(layer.forward(np.array([[1, 2, 0], [3, -1, 2]])), [[2, 4], [0.5, 0]])
+    assert_allclose(layer.backward(np.array([[0.5, -1], [2, 3]])), [[1.5, -1.75, -1.5], [2, 1, -2]])
+    assert_allclose(layer.dW, [[6.5, -1], [-1, -2], [4, 0]])
+    assert_allclose(layer.db, [2.5, -1])
+
+
+def test_the_numerical_gradient_agrees_with_scipy():
+    w = np.array([0.3, -1.2, 0.8, 2.0])
+    assert_allclose(nnref.numerical_gradient(optimize.rosen, w), optimize.rosen_der(w), rtol=1e-7)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(
+    ("name", "g", "slope"),
+    [("relu", nnref.relu, nnref.relu_slope), ("logistic", nnref.sigmoid, nnref.sigmoid_slope)],
+)
+def test_training_agrees_with_scikit_learn(name, g, slope):
+    pixels, labels = load_digits(return_X_y=True)
+    X, Y = pixels[:200] / 16, nnref.one_hot(labels[:200], 10)
+    plain = {"solver": "sgd", "momentum": 0, "alpha": 0, "batch_size": len(X)}
+    model = MLPClassifier(
+        (9, 7), name, learning_rate_init=0.2, max_iter=1, warm_start=True, random_state=0, **plain
+    )
+    model.fit(X, Y)
+    layers = [
+        nnref.Dense(W.copy(), b.copy(), g, slope)
+        for W, b in zip(model.coefs_, model.intercepts_, strict=True)
+    ]
+    layers[-1].g, layers[-1].slope = nnref.sigmoid, nnref.sigmoid_slope
+    losses = nnref.train(layers, X, Y, 10, 0.2)
+    model.set_params(max_iter=10).fit(X, Y)
+    assert_allclose(losses, model.loss_curve_[1:])
+    for layer, W, b in zip(layers, model.coefs_, model.intercepts_, strict=True):
+        assert_allclose(layer.W, W)
+        assert_allclose(layer.b, b)

@@ -22,7 +22,7 @@ from helpers import (
     write,
 )
 from jupyter_samples import RIGHT_IN_JUPYTER
-from nnkit.authoring.mock_student import fill, solutions
+from nnkit.authoring.mock_student import fill, solutions, write_in
 
 
 @pytest.fixture(scope="module")
@@ -82,10 +82,18 @@ def test_a_handout_runs_untouched_and_then_worked(kernel, tmp_path, name):
     assert shown.count("not there yet") == questions and "This figure needs your" in shown
     assert "100 of 100 points are at risk" in shown and "cannot be drawn" not in shown
 
-    write(folder / f"{name}.ipynb", worked(name))
+    notebook = worked(name)
+    for written in manifest(name).marking.values():
+        write_in(notebook, written, written.model)
+    write(folder / f"{name}.ipynb", notebook)
     shown = run(*code(worked(name)))
     assert shown.count("points rest on hidden cases") == questions and "This figure" not in shown
     assert shown.count("[figure]") >= 4 and "Ready to hand in" in shown
+    if name == "hw04":
+        right = "(reader[1].forward(reader[0].forward(unseen)).argmax(axis=1) == labels).mean()"
+        assert float(run(f"print({right})")) >= 0.93
+        wrong = solutions(manifest(name))["Dense"].replace("dZ.sum", "dZ.mean")
+        assert "needs `Dense` to pass" in run(wrong, "show.xor(train, [], steps=6, rate=2)")
 
 
 def test_a_check_names_the_real_cause(kernel, tmp_path):

@@ -36,8 +36,9 @@ def make_task(
     quickly, so that a task can show whether one layer is trained."""
 
     def scattered(*shape: int) -> Array:
-        # NumPy does not promise the same random numbers in every version.
-        return np.sin(seed + sum(shape) + np.arange(1, np.prod(shape) + 1) ** 2).reshape(shape)
+        # The same on every machine and in every version, which NumPy's random numbers are not.
+        angles = seed + sum(shape) + np.arange(1, np.prod(shape) + 1) ** 2
+        return np.sin(angles).round(4).reshape(shape)
 
     X = spreads[0] * scattered(m, sizes[0])
     layers = [

@@ -2,6 +2,7 @@
 without getting any code."""
 
 import contextlib
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -38,8 +39,12 @@ def freeze(engine: Engine, public: list[Probe], variants: list[Variant], faithfu
         # A probe is stored as JSON, which has no form for a date or a complex number.
         if probe not in (known := probes.get(subject, [])) and _fits_json(probe):
             known.append(probe)
+    within = {
+        name: min((each.within or 0 for each in public if each.subject == name), default=0) or None
+        for name in probes
+    }
     run = engine.run_course_code(solution, faithful)
-    right = {name: _outputs(run, name, each) for name, each in probes.items()}
+    right = {name: _outputs(run, name, each, within[name]) for name, each in probes.items()}
     mistakes: dict[str, list[KnownMistake]] = {name: [] for name in probes}
     for variant in variants:
         if variant.answer not in draft.answers:
@@ -48,7 +53,7 @@ def freeze(engine: Engine, public: list[Probe], variants: list[Variant], faithfu
         if variant.hint and subjects and not variant.right:
             for name in subjects:
                 with _in_its_place(run, variant):
-                    outputs = _outputs(run, name, probes[name])
+                    outputs = _outputs(run, name, probes[name], within[name])
                 if outputs != right[name]:
                     mistakes[name].append(KnownMistake(variant.id, variant.hint, outputs))
 
@@ -59,7 +64,7 @@ def freeze(engine: Engine, public: list[Probe], variants: list[Variant], faithfu
                 probes=list(map(_as_json, probes[name])),
                 outputs=right[name],
                 mistakes=mistakes[name],
-                within=min((p.within or 0 for p in public if p.subject == name), default=0) or None,
+                within=within[name],
                 tried_with=sorted(
                     {n for probe in probes[name] for n in needed_by(invocation_of(probe).helper)}
                 ),
@@ -91,18 +96,20 @@ def _in_its_place(run: NotebookRun, variant: Variant) -> Iterator[None]:
     run.proxy.use("execute", f"{variant.answer} = vars().pop('__right__', {variant.answer})")
 
 
-def _outputs(run: NotebookRun, name: str, probes: list[Any]) -> list[Any]:
+def _outputs(run: NotebookRun, name: str, probes: list[Any], within: float | None) -> list[Any]:
     outputs: list[Any] = [None] * len(probes)
     with contextlib.suppress(Stopped):
         for position, probe in enumerate(probes):
             result = run.call(wire.Call(name.partition(".")[0], probe), limits.CALL_SECONDS)
             if (numbers := as_numbers(unpack(result.value))) is not None:
-                outputs[position] = pack(_steady(numbers), as_json=True)
+                outputs[position] = pack(_steady(numbers, within), as_json=True)
     return outputs
 
 
-def _steady(numbers: Any) -> Any:
+def _steady(numbers: Any, within: float | None) -> Any:
     """Without the digits that differ from one machine to the next, which would make a committed
     handout look stale."""
+    if within:
+        numbers = np.round(numbers, 2 - math.floor(math.log10(within)))
     kept = [float(f"{x:.8g}") if abs(x) >= 1e-11 or np.isnan(x) else 0.0 for x in numbers.flat]
     return np.reshape(kept, numbers.shape)

@@ -123,6 +123,10 @@ class _Evidence:
             else len(repair.edits) == 1
         )
         is_telling = repair.is_complete and repair.edits[0].is_particular
+        # If one slip explains everything, it is the known one that explains a piece.
+        is_vague = repair.is_complete and len(repair.edits) == 1 and not is_telling
+        if is_vague and self._mistake_in_one_piece():
+            return None
         if cause and is_single and (not is_telling or self._is_about_a_name):
             return None
         left = None if repair.is_complete else self._resembled(repair.outputs)

@@ -17,6 +17,7 @@ from nncheck.running.statements import Statement, split_all
 from nncheck.values import calls, inspection
 from nncheck.values.departures import Departure
 from nncheck.values.plain import pack, pack_or_keep, unpack
+from nncheck.values.time_limit import in_one_piece
 from nnkit.model import limits
 from nnkit.sandbox import wire
 from nnkit.sandbox.inside import fakes, operations, proof, related
@@ -78,7 +79,9 @@ class Responder:
         sys.settrace(None)
         try:
             use = wire.Use(operation, pack((positional, keywords)))
-            result = self._await(use, wire.Returned).result
+            # A hint's experiment that was stopped between question and reply would be out of step.
+            with in_one_piece():
+                result = self._await(use, wire.Returned).result
             if result.raised:
                 kind = getattr(builtins, result.raised.kind, ValueError)
                 raise kind(result.raised.message)
@@ -221,11 +224,8 @@ class Responder:
             )
             return raised
 
-        idle = (
-            set(request.slow) - driver.dependence.reaching(request.answers)
-            if request.slow
-            else set()
-        )
+        unaided = {*request.answers} - request.aids.keys()
+        idle = set(request.slow) - driver.dependence.reaching(unaided) if request.slow else set()
         driver.run(step, {*request.skip, *idle})
         # What follows is the grader's own work, which must not be charged to the last statement.
         self._send(wire.Running(None))

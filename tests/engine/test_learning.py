@@ -1,0 +1,74 @@
+"""hw04: a class, a function as an argument, and training that is judged by its result."""
+
+import pytest
+
+from helpers import lost, manifest, question, with_cell, worked
+from nnkit.authoring.mock_student import solutions
+
+UPDATE = """            layer.W -= rate * layer.dW
+            layer.b -= rate * layer.db"""
+THROUGH_OTHER_NAMES = """            for weights, slopes in ((layer.W, layer.dW), (layer.b, layer.db)):
+                weights -= rate * slopes"""
+WRONG_SLOPE = ("Dense", "self.slope(self.Z)", "self.slope(self.g(self.Z))")
+UPHILL = ("train", "-=", "+=")
+
+
+def edited(*edits):
+    answers = solutions(manifest("hw04"))
+    for name, old, new in edits:
+        assert old in answers[name]
+        answers[name] = answers[name].replace(old, new)
+    return worked("hw04", **answers)
+
+
+@pytest.fixture
+def graded(grade):
+    return lambda notebook: grade(notebook, assignment="hw04")
+
+
+@pytest.mark.parametrize(
+    ("edits", "phrase"),
+    [
+        ([("cross_entropy", "np.log", "np.log10"), ("cross_entropy", ".sum(axis=1).mean()", ".sum()")], "made more than once"),
+        ([("cross_entropy", "costs =", "from math import log\n    log(A)\n    costs =")], "takes a single number"),
+        ([("numerical_gradient", "f(above)", "f(above[position])")], "passed in cannot use"),
+        ([("numerical_gradient", "w.copy(), w.copy()", "w.copy, w.copy")], "never called"),
+        ([("numerical_gradient", "ndindex(w.shape)", "ndindex(w)"), ("numerical_gradient", "(2 * h)", "h")], "when the change is divided by h"),
+        ([("relu", "np.where(z > 0, z, 0.0)", "np.max(z, 0)")], "what `max` compares"),
+        ([("Dense", "self.Z", "Z")], "`Z` belongs to `forward`"),
+        ([("Dense", "self.dW = self", "dW = self")], "stored on `self`"),
+        ([("Dense", "self.A_in = A_in", "self.A_in = self.W")], "self.A_in = self.W"),
+        ([WRONG_SLOPE, ("Dense", "dZ.sum", "dZ.mean")], "taken at the activation"),
+        ([("train", "reversed(layers)", "layers")], "which end this loop starts from"),
+        ([("train", "reversed(layers)", "layers[:0:-1]")], "`layer.dW` is still None"),
+        ([("train", "dA = layer.backward", "layer.backward")], "in `backward`, called from this line"),
+        ([("train", "return losses", "return losses[1:]")], "trained well, but gave a list of 4"),
+        ([("train", "losses = []", "losses, rate = [], rate or 0.1")], "a rate of 0 moves nothing"),
+        ([UPHILL, ("cross_entropy", "costs =", "A = A.clip(1e-7, 1 - 1e-7)\n    costs =")], "uphill"),
+    ],
+)  # fmt: skip
+def test_a_slip_is_named_and_costs_one_question(graded, edits, phrase):
+    result = graded(edited(*edits))
+    [name] = lost(result)
+    assert phrase in question(result, name).message
+
+
+def test_train_keeps_its_points_beside_a_wrong_layer_and_a_long_experiment(graded):
+    notebook = edited(WRONG_SLOPE, ("train", UPDATE, THROUGH_OTHER_NAMES))
+    experiment = "train(network([64, 25, 10], relu, relu_slope), examples, targets, 100, 0.3)"
+    result = graded(with_cell(notebook, experiment, after="show.digits"))
+    assert lost(result) == ["q4_layer"] and question(result, "q5_train").aided_by == ["Dense"]
+
+
+def test_hidden_cases_do_not_take_the_notebooks_word_for_its_loss(graded):
+    boast = """
+import nnlesson.descent
+def boast(train, weights, X, Y, steps, rate, **rest):
+    losses, loss, row = honest(train, weights, X, Y, steps, rate, **rest)
+    return losses, loss, 0 * row
+honest = type(boast)(nnlesson.descent.training.__code__, vars(nnlesson.descent))
+def training(train, *given, Dense, cross_entropy, sigmoid, sigmoid_slope):
+    return boast(train, *given, Dense=Dense, cross_entropy=cross_entropy, sigmoid=sigmoid, sigmoid_slope=sigmoid_slope)
+nnlesson.descent.training = training"""
+    train = question(graded(with_cell(worked("hw04"), boast)), "q5_train")
+    assert train.score == 10 and "did not do what the exercise asks" in train.message

@@ -4,6 +4,7 @@ import json
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import click
 from classes import write_class
@@ -20,6 +21,7 @@ from timing import (
 
 from nnkit.authoring.course import Course
 from nnkit.authoring.current_build import current_bundle
+from nnkit.authoring.master import read_master
 from nnkit.catalogue import read_catalogue
 from nnkit.engine.pool import available_cores
 
@@ -50,6 +52,11 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
         f"{name} stock otter run: {stock_one:.2f} s alone, {stock_each:.2f} s each, {cores} at a time"
     )
 
+    written = read_master(COURSE.master(name)).written
+
+    def automatic(result: dict[str, Any]) -> list[dict[str, Any]]:
+        return [each for each in result["questions"] if each["name"] not in written]
+
     def report(label: str, seconds: float, count: int, stock: float) -> None:
         each = seconds / count
         click.echo(
@@ -60,10 +67,11 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
     report(f"{size} submissions", whole, size, stock_each)
     results = read_results(out)
     assert {result["protection"] for result in results} != {"none"}
-    assert [result["total"] == 100 for result in results] == [n % 3 > 0 for n in range(size)]
-    for notebook, result in zip(notebooks[:sample], results, strict=False):
+    is_right = [not any(each["cause"] for each in automatic(result)) for result in results]
+    assert is_right == [n % 3 > 0 for n in range(size)]
+    for notebook, expected in zip(notebooks[:sample], is_right, strict=False):
         tests = json.loads((work / notebook.stem / "results.json").read_text("utf-8"))["tests"]
-        assert (sum(test.get("score", 0) for test in tests) == 100) == (result["total"] == 100)
+        assert all(test.get("score") == test.get("max_score") for test in tests) == expected
 
     one_core = timed(["taskset", "-c", "0", *grade(name, work / "class", out)]).seconds
     report(f"{size} on one core", one_core, size, stock_one)
@@ -72,7 +80,9 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
     for label, endless in (("10% plotting", False), ("10% plotting, 2% endless", True)):
         make_class(name, work / label, size, plotting=True, endless=endless)
         report(label, timed(grade(name, work / label, out)).seconds, size, stock_each)
-        reviews = sum(result["total"] is None for result in read_results(out))
+        reviews = sum(
+            any(q["score"] is None for q in automatic(each)) for each in read_results(out)
+        )
         click.echo(f"{name}   {reviews} for review")
         assert reviews < size / 100
     bare = make_class(name, work / "bare", size, saved_figures=False)

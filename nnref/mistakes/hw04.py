@@ -67,6 +67,13 @@ def loss_of_one_class(A: Array, Y: Array) -> Any:
 
 
 @mistake("cross_entropy")
+def loss_with_one_one_in_a_row(A: Array, Y: Array) -> Any:
+    """each row of Y is taken to have exactly one 1. It may have any number."""
+    Y = np.eye(Y.shape[1])[Y.argmax(axis=1)]
+    return -np.sum(Y * np.log(A) + (1 - Y) * np.log(1 - A)) / len(A)
+
+
+@mistake("cross_entropy")
 def loss_terms_swapped(A: Array, Y: Array) -> Any:
     """each output pays for the probability that it gave to the wrong answer. Check which logarithm
     goes with which target."""
@@ -369,6 +376,12 @@ def forward_always_sigmoid(self: Dense, A_in: Array) -> Any:
 def forward_no_bias(self: Dense, A_in: Array) -> Any:
     """the biases are left out."""
     self.A_in, self.Z = A_in, A_in @ self.W
+    return self.g(self.Z)
+
+
+@mistake("Dense.forward")
+def forward_remembered_by_the_class(self: Dense, A_in: Array) -> Any:
+    type(self).A_in, type(self).Z = A_in, A_in @ self.W + self.b
     return self.g(self.Z)
 
 

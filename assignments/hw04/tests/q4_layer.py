@@ -44,6 +44,7 @@ def test_dense_on_every_kind_of_input(env):
     import numpy as np
     from nncheck import Answer
     from nnlesson.curves import tanh_slope
+    from nnlesson.pairs import expect_separate
     A_in, dA = (np.array([[0.5, -1.0], [2.0, 0.0], [-0.25, 1.5]]), np.array([[1.5], [-0.5], [2.0]]))
     W, b = (np.array([[0.75], [-0.5]]), np.array([0.3]))
     layer = Answer(env, 'Dense').instance(W, b, np.sin, np.cos)
@@ -62,4 +63,5 @@ def test_dense_on_every_kind_of_input(env):
     layer.expect('backward', 20 * dA.T, gives=[[-7.831541]])
     layer.expect_attribute('dW', [[0, 6.3473959, -2.3289215]])
     layer.expect_attribute('db', [0, -6.3473959, 2.3289215])
+    expect_separate(env, 'Dense', W[:, 1:], b[1:])
 

@@ -19,7 +19,7 @@ from nncheck.hints import errors, patterns, reading
 from nncheck.hints.repair import Outputs, Repair, find_repair
 from nncheck.values.calls import CallResult, Hint, call
 from nncheck.values.inspection import names_used, remarks
-from nncheck.values.invocation import invocation_of
+from nncheck.values.invocation import Invocation, invocation_of
 from nncheck.values.plain import pack, unpack
 
 _ABOUT_A_NAME = ("NameError", "UnboundLocalError", "AttributeError")
@@ -115,7 +115,7 @@ class _Evidence:
             briefly=bool(mistake),
         )
         # Half a repair says less than a fact about the student's own code.
-        if not repair or (self._remarks and not repair.is_complete):
+        if not repair or (not repair.is_complete and (self._remarks or self._flaws)):
             return None
         is_single = (
             len({edit.line for edit in repair.edits}) == 1
@@ -140,7 +140,7 @@ class _Evidence:
 
     def observations(self) -> Hint:
         cause, facts = self._error
-        in_the_code = [*self._remarks, *([] if cause else reading.flaws(self.function, self.own))]
+        in_the_code = [*self._remarks, *([] if cause else self._flaws)]
         in_the_result = "" if cause else next(self._in_the_result(), "")
         patterns_seen = _across_inputs(self.own, self.outputs, self.right, self.arguments)
         said = [
@@ -162,18 +162,27 @@ class _Evidence:
     def _in_the_result(self) -> Iterator[str]:
         got, outputs = self._got, self.outputs
         if self._result == CallResult():
-            yield WHERE_NONE_COMES_FROM
+            attribute = invocation_of(self.arguments).attribute
+            unstored = (
+                f"Nothing has stored a value in `self.{attribute}`. Spelling and capitals count."
+            )
+            yield unstored if attribute else WHERE_NONE_COMES_FROM
         if got is not None and len(outputs) > 2 and all(same(each, got) for each in outputs):
             yield "It gives the same result whatever the input."
         if got is not None and self._want is not None:
             yield from patterns.in_one_result(got, self._want, reveal=True)
 
     def _mistake_in_one_piece(self) -> KnownMistake | None:
-        """Where a call has several results, each may have a slip of its own."""
+        """Each of a call's several results may have a slip of its own, and so may their shape."""
         pieces = [(each.attribute, each.part) for each in map(invocation_of, self.own.probes)]
-        for piece in dict.fromkeys(pieces) if len(set(pieces)) > 1 and not self._error[0] else ():
-            pairs = zip(pieces, self.outputs, strict=True)
-            if mistake := self._resembled([got if its == piece else None for its, got in pairs]):
+        shaped = [
+            got is not None and want is not None and got.shape == want.shape
+            for got, want in zip(self.outputs, self.right, strict=True)
+        ]
+        groups = [[each == piece for each in pieces] for piece in dict.fromkeys(pieces)]
+        for group in [*groups, shaped] if not self._error[0] else ():
+            some = [got if is_in else None for got, is_in in zip(self.outputs, group, strict=True)]
+            if 1 < sum(group) < len(group) and (mistake := self._resembled(some)):
                 return mistake
         return None
 
@@ -196,6 +205,10 @@ class _Evidence:
     @cached_property
     def _remarks(self) -> list[str]:
         return remarks(self.function)
+
+    @cached_property
+    def _flaws(self) -> list[str]:
+        return list(reading.flaws(self.function, self.own))
 
     @cached_property
     def _error(self) -> tuple[str, str]:
@@ -271,7 +284,7 @@ def _across_inputs(
 ) -> Iterator[str]:
     failed = invocation_of(arguments)
     alike = [
-        (each.positional, got, want)
+        (each, got, want)
         for each, got, want in zip(map(invocation_of, guide.probes), outputs, right, strict=True)
         if (each.attribute, each.part) == (failed.attribute, failed.part)
     ]
@@ -282,7 +295,19 @@ def _across_inputs(
     passing, failing = (
         [given for given, ok in calls if ok == verdict] for verdict in (True, False)
     )
-    yield from patterns.in_the_inputs(guide.parameters, passing, [failed.positional, *failing])
+    if (
+        passing
+        and not any(map(_is_repeated, passing))
+        and all(map(_is_repeated, [failed, *failing]))
+    ):
+        yield "It goes wrong only when it has been called before, so something is carried over."
+        return
+    given = ([each.positional for each in calls] for calls in (passing, [failed, *failing]))
+    yield from patterns.in_the_inputs(guide.parameters, *given)
+
+
+def _is_repeated(invocation: Invocation) -> bool:
+    return any(method == invocation.method for method, *_ in invocation.history)
 
 
 def _resembled(outputs: Outputs, right: Outputs, guide: AnswerGuide) -> KnownMistake | None:

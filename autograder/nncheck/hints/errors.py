@@ -143,6 +143,11 @@ _MEANINGS = [
 def wrong_signature(function: Any, guide: AnswerGuide, arguments: Any) -> str | None:
     """If the call cannot even begin."""
     positional, keywords, method, *_ = invocation_of(arguments)
+    if method and function is None:
+        return (
+            f"The class has no method `{method}`. Check its spelling, and that its `def` is "
+            "indented just as far as the other methods'."
+        )
     try:
         signature = inspect.signature(MethodType(function, object) if method else function)
     except (TypeError, ValueError):

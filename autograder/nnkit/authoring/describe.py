@@ -158,7 +158,9 @@ def draft_guide(master: Master, manifest: Manifest, support: Files, handout: Any
         ]
         for name in dict.fromkeys([*question.answers, *methods]):
             seconds = float(question.config.get("seconds", limits.CALL_SECONDS))
-            guides[name] = AnswerGuide(question.name, *question.signature(name), builds_on, seconds)
+            before = question.answers[: question.answers.index(name.partition(".")[0])]
+            earlier = builds_on + [each for each in before if each in question.definitions]
+            guides[name] = AnswerGuide(question.name, *question.signature(name), earlier, seconds)
     given = [
         statement.node.name
         for cell in manifest.given_cells

@@ -24,6 +24,7 @@ def flaws(function: Any, guide: AnswerGuide) -> Iterator[str]:
     except (SyntaxError, IndexError, AttributeError):
         return
     yield from _only_the_last_turn(tree)
+    yield from _spoilt_for_the_next_turn(tree)
     if not any(isinstance(node, _LOOPS) for node in ast.walk(tree)):
         yield from _fixed_positions(tree, guide)
 
@@ -58,6 +59,21 @@ def _only_the_last_turn(tree: ast.FunctionDef) -> Iterator[str]:
                 f"Each turn of its loop overwrites {kept} without using what the turn before "
                 "gave, so only the last turn counts."
             )
+
+
+def _spoilt_for_the_next_turn(tree: ast.FunctionDef) -> Iterator[str]:
+    parameters = {each.arg for each in tree.args.args}
+    for loop in (node for node in ast.walk(tree) if isinstance(node, (ast.For, ast.While))):
+        inner = [each for each in loop.body if isinstance(each, ast.For)]
+        others = [each for each in loop.body if each not in inner]
+        for name in sorted(parameters & _names(inner, ast.Store) - _names(others, ast.Store)):
+            yield (
+                f"An inner loop overwrites `{name}`, so the next turn of the outer loop does not "
+                "start from what was passed in."
+            )
+        lines = [ast.unparse(each) for each in others]
+        for name in sorted(each for each in parameters if lines.count(f"{each}.reverse()") % 2):
+            yield f"`{name}.reverse()` changes the list itself, so the next turn finds it backwards."
 
 
 def _fixed_positions(tree: ast.FunctionDef, guide: AnswerGuide) -> Iterator[str]:

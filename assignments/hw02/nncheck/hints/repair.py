@@ -21,7 +21,7 @@ import numpy as np
 from nncheck.compare import Numbers, as_numbers, same
 from nncheck.guide import AnswerGuide
 from nncheck.hints.edits import calling, flow, formulas, positions
-from nncheck.hints.edits.scope import scope_of
+from nncheck.hints.edits.scope import Scope, scope_of
 from nncheck.values.calls import quote
 from nncheck.values.inspection import functions_of, names_used
 from nncheck.values.invocation import invocation_of
@@ -47,10 +47,8 @@ _PARTICULAR = [
     formulas.brackets,
 ]
 # Many an edit works only by putting a needless step out of action, so removals come early.
-_ALL = [
-    flow.containers,
-    calling.missing_argument,
-    flow.needless,
+_FIRST = [flow.containers, calling.missing_argument, flow.needless]
+_REST = [
     formulas.too_much,
     *(rule for rule in _PARTICULAR if rule is not flow.containers),
     positions.sizes,
@@ -152,7 +150,8 @@ class _Search:
         trees = list(self._definitions.values())
         self._scopes = {f: scope_of(tree, trees, earlier) for f, tree in self._definitions.items()}
         self._briefly = briefly
-        self._rules = _TELLTALE if briefly else _ALL
+        self._rules = ([], _TELLTALE) if briefly else (_FIRST, _REST)
+        """Those that are tried before moving statements, and after."""
         self._right = [as_numbers(unpack(output)) for output in guide.outputs]
         self._same = partial(same, within=guide.within)
         self._order = list(range(len(self._right)))
@@ -273,16 +272,11 @@ class _Search:
         alike: dict[tuple[str, int], list[Edit]] = {}
         for function, definition in self._definitions.items():
             scope, nodes = self._scopes[function], list(ast.walk(definition))
-
-            def line(node: Any, file: str = function.__code__.co_filename) -> str:
-                return quote(linecache.getline(file, node.lineno).strip())
-
-            for holder in nodes:
-                if isinstance(block := getattr(holder, "body", None), list):
-                    moves = flow.rearrangements(block, scope, is_whole=holder is definition)
-                    for changed, moved, idea in chain(moves, flow.swaps(block * with_swaps)):
-                        yield Edit(line(moved), idea, [Change(holder, "body", None, changed)])
-            for rule in self._rules:
+            line = partial(_line_of, function)
+            for rule in [*self._rules[0], None, *self._rules[1]]:
+                if rule is None:
+                    yield from _moves(nodes, scope, line, with_swaps)
+                    continue
                 for holder, field, index, node in (slot for each in nodes for slot in _slots(each)):
                     for choice, (source, idea) in enumerate(rule(node, scope)):
                         if (new := _parsed(source, node)) is not None:
@@ -294,6 +288,20 @@ class _Search:
             if others:
                 changes = [each.changes[0] for each in (first, *others)]
                 yield Edit(first.line, first.idea, changes, first.is_particular)
+
+
+def _line_of(function: FunctionType, node: Any) -> str:
+    return quote(linecache.getline(function.__code__.co_filename, node.lineno).strip())
+
+
+def _moves(
+    nodes: list[ast.AST], scope: Scope, line: Callable[[Any], str], with_swaps: bool
+) -> Iterator[Edit]:
+    for holder in nodes:
+        if isinstance(block := getattr(holder, "body", None), list):
+            moves = flow.rearrangements(block, scope, is_whole=holder is nodes[0])
+            for changed, moved, idea in chain(moves, flow.swaps(block * with_swaps)):
+                yield Edit(line(moved), idea, [Change(holder, "body", None, changed)])
 
 
 def definition_of(function: FunctionType) -> ast.FunctionDef:

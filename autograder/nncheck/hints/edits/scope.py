@@ -20,6 +20,7 @@ class Scope:
     unused: list[str]
     attributes: list[str]
     """Such as `self.W`: those that any method of its class stores."""
+    returns: bool
 
 
 text_of = ast.unparse
@@ -64,6 +65,6 @@ def scope_of(
     attributes = {
         text_of(n) for each in siblings for n in ast.walk(each) if is_attribute(n, ast.Store)
     }
-    return Scope(
-        parameters, variables, list(dict.fromkeys(counters)), earlier, unused, sorted(attributes)
-    )
+    returns = any(isinstance(node, ast.Return) and node.value for node in nodes)
+    counters = list(dict.fromkeys(counters))
+    return Scope(parameters, variables, counters, earlier, unused, sorted(attributes), returns)

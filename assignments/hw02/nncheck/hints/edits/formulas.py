@@ -109,6 +109,11 @@ def operators(node: ast.AST, scope: Scope) -> Changes:
 
 
 def targets(node: ast.AST, scope: Scope) -> Changes:
+    for other in scope.attributes if is_attribute(node, ast.Store) else ():
+        yield (
+            other,
+            f"Check whether `{text_of(node)}` is the name that this should be stored under.",
+        )
     # Renaming a loop's own variable works by hiding another, which is never what was meant.
     if (
         isinstance(node, ast.Name)
@@ -207,6 +212,12 @@ def too_little(node: ast.AST, scope: Scope) -> Changes:
 
 
 def factors(node: ast.AST, scope: Scope) -> Changes:
+    match node:
+        case ast.Assign([target], value) if not any(
+            isinstance(each, (ast.Name, ast.List)) for each in ast.walk(value)
+        ):
+            idea = f"`{text_of(target)}` is too large. Print it, to see what it comes to."
+            yield f"{text_of(target)} = ({text_of(value)}) / 1000", idea
     if not isinstance(node, (ast.Call, ast.BinOp, ast.Attribute)) and not _is_read(node, scope):
         return
     text = f"({text_of(node)})"

@@ -56,10 +56,11 @@ def indexing(node: ast.AST, scope: Scope) -> Changes:
                 f"In `{text_of(node)}`, the arithmetic is inside the brackets, so it moves the "
                 "position instead of changing the value.",
             )
-        yield (
-            index,
-            f"`{text_of(node)}` picks entries out of `{text_of(whole)}`, which is not what is wanted.",
-        )
+        if not isinstance(node.slice, ast.Constant):
+            yield (
+                index,
+                f"`{text_of(node)}` picks entries out of `{text_of(whole)}`, which is not what is wanted.",
+            )
         for counter in scope.counters:
             if isinstance(node.slice, ast.Constant):
                 yield (

@@ -108,7 +108,8 @@ def statements(node: ast.AST, scope: Scope) -> Changes:
                 "`+=` on a list adds each part by itself, and not the whole as one item.",
             )
         case ast.Expr(value) if not isinstance(value, ast.Constant):
-            yield f"return {text_of(value)}", "This is worked out, but never returned."
+            if not scope.returns:
+                yield f"return {text_of(value)}", "This is worked out, but never returned."
             for name in scope.variables:
                 yield (
                     f"{name} = {text_of(value)}",

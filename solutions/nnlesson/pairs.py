@@ -9,8 +9,8 @@ from nncheck import Answer
 from nnlesson.curves import Array
 
 
-def side_by_side(Dense: Callable[..., Any], W: Array, b: Array, g: Any, slope: Any) -> bool:
-    """Whether a layer gives the same slopes, with and without another at work beside it."""
+def side_by_side(Dense: Callable[..., Any], W: Array, b: Array, g: Any, slope: Any) -> Any:
+    """How far a layer's slopes change, when another is at work beside it."""
     A_in, dA = np.linspace(-1, 2, 2 * len(W)).reshape(2, -1), np.ones((2, len(b)))
     found = []
     for is_alone in (True, False):
@@ -19,7 +19,7 @@ def side_by_side(Dense: Callable[..., Any], W: Array, b: Array, g: Any, slope: A
         if not is_alone:
             Dense(-W, -b, g, slope).forward(3 * A_in)
         found.append(np.append(layer.backward(dA.copy()), layer.dW))
-    return bool(np.allclose(found[0], found[1]))
+    return np.abs(found[0] - found[1]).max()
 
 
 def expect_separate(env: Any, name: str, W: Array, b: Array) -> None:
@@ -28,5 +28,5 @@ def expect_separate(env: Any, name: str, W: Array, b: Array) -> None:
         "`self`. The class, and the notebook's own variables, are shared by every layer."
     )
     Answer(env, name, through=side_by_side).judge(
-        W, b, np.sin, np.cos, by=lambda ok: fault * (not ok)
+        W, b, np.sin, np.cos, by=lambda gap: "" if gap < 1e-9 else fault
     )

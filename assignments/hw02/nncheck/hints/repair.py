@@ -18,17 +18,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nncheck.compare import Numbers, as_numbers, same
+from nncheck.compare import Numbers, same
 from nncheck.guide import AnswerGuide
 from nncheck.hints.edits import calling, flow, formulas, positions
 from nncheck.hints.edits.scope import Scope, scope_of
+from nncheck.hints.probing import Outputs, numbers_in, probe
 from nncheck.values.calls import quote
 from nncheck.values.inspection import functions_of, names_used
-from nncheck.values.invocation import invocation_of
-from nncheck.values.plain import pack, unpack
 from nncheck.values.time_limit import OutOfTime, within
 
-Outputs = list[Numbers | None]
 _SECONDS = 1.5
 _TRIES = 3000
 _FOLLOWED_UP = 8
@@ -152,12 +150,9 @@ class _Search:
         self._briefly = briefly
         self._rules = ([], _TELLTALE) if briefly else (_FIRST, _REST)
         """Those that are tried before moving statements, and after."""
-        self._right = [as_numbers(unpack(output)) for output in guide.outputs]
+        self._right = numbers_in(guide.outputs)
         self._same = partial(same, within=guide.within)
         self._order = list(range(len(self._right)))
-        # The pieces of one result follow each other, and share a call.
-        calls = [invocation_of(each)._replace(part=()).packed() for each in guide.probes]
-        self._call_of = [calls.index(each) for each in calls]
         self._tries, self._deadline = 0, time.process_time() + _SECONDS
 
     def run(self, is_known: Callable[[Outputs], bool]) -> Repair | None:
@@ -246,13 +241,9 @@ class _Search:
                 exec(code, namespace, members if function in self._methods else namespace)
             if self._class:
                 namespace[self._name] = type(self._name, (self._class,), members)
-            results: dict[int, Any] = {}
-            for tried, n in enumerate(self._order, 1):
-                invocation, call = invocation_of(self._guide.probes[n]), self._call_of[n]
-                with contextlib.suppress(Exception):
-                    if call not in results:
-                        results[call] = invocation.whole(namespace[self._name])
-                    outputs[n] = as_numbers(unpack(pack(invocation.piece_of(results[call]))))
+            found = probe(namespace[self._name], (self._guide.probes[n] for n in self._order))
+            for tried, (n, output) in enumerate(zip(self._order, found, strict=True), 1):
+                outputs[n] = output
                 is_hopeless = tried == 3 and all(each is None for each in outputs)
                 if is_hopeless or (must_pass and not self._same(outputs[n], self._right[n])):
                     return

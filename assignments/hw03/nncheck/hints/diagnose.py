@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from nncheck.compare import WHERE_NONE_COMES_FROM, Numbers, as_numbers, same
+from nncheck.compare import WHERE_NONE_COMES_FROM, Numbers, same
 from nncheck.guide import AnswerGuide, Guide, KnownMistake
 from nncheck.hints import errors, patterns, reading
-from nncheck.hints.repair import Outputs, Repair, find_repair
+from nncheck.hints.probing import Outputs, numbers_in, probe
+from nncheck.hints.repair import Repair, find_repair
 from nncheck.values.calls import CallResult, Hint, call
 from nncheck.values.inspection import names_used, remarks
 from nncheck.values.invocation import Invocation, invocation_of
@@ -47,7 +48,7 @@ def _earlier_fault(subject: str, answer: Any, guide: Guide) -> Hint | None:
         methods = [each for name, each in guide.methods.items() if name.startswith(f"{earlier}.")]
         for its in [guide.answers[earlier], *methods]:
             agree = partial(same, within=its.within)
-            if not all(map(agree, _probe(value, its.probes), _numbers(its.outputs))):
+            if not all(map(agree, probe(value, its.probes), numbers_in(its.outputs))):
                 return Hint(f"Get `{earlier}` ({its.question}) right first: this uses it.")
     return None
 
@@ -55,10 +56,10 @@ def _earlier_fault(subject: str, answer: Any, guide: Guide) -> Hint | None:
 def _own_fault(subject: str, answer: Any, guide: Guide, arguments: Any) -> Hint:
     own, method = guide.of(subject), subject.partition(".")[2]
     function = getattr(answer, method, None) if method else answer
-    outputs, right = _probe(answer, own.probes), _numbers(own.outputs)
+    outputs, right = list(probe(answer, own.probes)), numbers_in(own.outputs)
     failing = [
-        probe
-        for probe, got, want in zip(own.probes, outputs, right, strict=True)
+        each
+        for each, got, want in zip(own.probes, outputs, right, strict=True)
         if not same(got, want, own.within)
     ]
     if arguments is None and not failing:
@@ -89,7 +90,9 @@ class _Evidence:
     def of_the_call(self) -> Hint | None:
         if signature := errors.wrong_signature(self.function, self.own, self.arguments):
             return Hint(signature, idea=signature)
-        if self._got is not None and not same(_probe(self.answer, [self.arguments])[0], self._got):
+        if self._got is not None and not same(
+            next(probe(self.answer, [self.arguments])), self._got
+        ):
             changing = "Called again with the same arguments, it gives something else."
             return Hint(" ".join([changing, *self._remarks]), idea=changing)
         if self._want is not None and _has_wrong_default(
@@ -195,7 +198,7 @@ class _Evidence:
 
     @cached_property
     def _got(self) -> Numbers | None:
-        return _numbers([self._result.value])[0]
+        return numbers_in([self._result.value])[0]
 
     @cached_property
     def _want(self) -> Numbers | None:
@@ -216,9 +219,9 @@ class _Evidence:
         others = self.guide.with_methods([*self.guide.given_functions, *self.own.builds_on])
         if self._result.raised:
             return errors.explain_error(self.answer, self.arguments, others)
-        for probe, output in zip(self.own.probes, self.outputs, strict=True):
-            if output is None and (raised := call(self.answer, probe).raised):
-                cause, _ = errors.explain_error(self.answer, probe, others)
+        for each, output in zip(self.own.probes, self.outputs, strict=True):
+            if output is None and (raised := call(self.answer, each).raised):
+                cause, _ = errors.explain_error(self.answer, each, others)
                 return (
                     cause
                     and f"On another input, this line raises an error:\n    {raised.line}\n{cause}",
@@ -261,22 +264,13 @@ def _describe(repair: Repair, left: KnownMistake | None) -> str:
     return f"{changes} here would make it pass:\n{text}"
 
 
-def _probe(function: Any, arguments: list[Any]) -> Outputs:
-    """The function's output for each packed set of arguments, or None where it gives no numbers."""
-    return _numbers([call(function, each).value for each in arguments])
-
-
-def _numbers(packed: list[Any]) -> Outputs:
-    return [as_numbers(unpack(output)) for output in packed]
-
-
 def _has_wrong_default(function: Any, guide: AnswerGuide, arguments: Any, want: Numbers) -> bool:
     given = invocation_of(arguments)
     omitted = len(guide.parameters) - len(given.positional) - len(given.keywords)
     if not 0 < omitted <= len(guide.defaults):
         return False
     whole = given._replace(positional=(*given.positional, *guide.defaults[-omitted:]))
-    return same(_probe(function, [whole.packed()])[0], want, guide.within)
+    return same(next(probe(function, [whole.packed()])), want, guide.within)
 
 
 def _across_inputs(
@@ -318,7 +312,7 @@ def _resembled(outputs: Outputs, right: Outputs, guide: AnswerGuide) -> KnownMis
     for mistake in guide.mistakes:
         telling, same_errors = False, True
         for got, stored, want in zip(outputs, mistake.outputs, right, strict=True):
-            [wrong] = _numbers([stored])
+            [wrong] = numbers_in([stored])
             same_errors &= (got is None) == (wrong is None)
             if got is None:
                 continue

@@ -601,6 +601,25 @@ def train_without_the_rate(layers: Network, X: Array, Y: Array, steps: int, rate
 
 
 @mistake("train")
+def train_biases_without_the_rate(
+    layers: Network, X: Array, Y: Array, steps: int, rate: float
+) -> Any:
+    """the biases move by their whole slope. The rate applies to them too."""
+    losses = []
+    for _ in range(steps):
+        A = X
+        for layer in layers:
+            A = layer.forward(A)
+        losses.append(cross_entropy(A, Y))
+        dA = loss_slope(A, Y)
+        for layer in reversed(layers):
+            dA = layer.backward(dA)
+            layer.W -= rate * layer.dW
+            layer.b -= layer.db
+    return losses
+
+
+@mistake("train")
 def train_averaged_twice(layers: Network, X: Array, Y: Array, steps: int, rate: float) -> Any:
     """the slopes are divided by the number of examples. `loss_slope` has done that already."""
     losses = []

@@ -42,6 +42,7 @@ def graded(grade):
         ([("Dense", "self.Z", "Dense.Z")], "what the other remembered"),
         ([("Dense", "self.dW = self", "self.dw = self")], "whether `self.dw` is the name"),
         ([("Dense", "def backward", "def back")], "has no method `backward`"),
+        ([("relu_slope", "1.0, 0.0", "z, 0.0")], "a positive z is kept"),
         ([("relu_slope", "z > 0", "relu(z) >= 0")], "the slope is 1 everywhere"),
         ([("train", "A = X\n", "pass\n"), ("train", "A = layer.forward(A)", "X = A = layer.forward(X)")], "overwrites `X`"),
         ([("train", "reversed(layers)", "layers")], "which end this loop starts from"),

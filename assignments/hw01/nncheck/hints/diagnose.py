@@ -172,7 +172,8 @@ class _Evidence:
             yield unstored if attribute else WHERE_NONE_COMES_FROM
         if got is not None and len(outputs) > 2 and all(same(each, got) for each in outputs):
             yield "It gives the same result whatever the input."
-        if got is not None and self._want is not None:
+        # What a helper gives is not a result that the student has seen.
+        if got is not None and self._want is not None and not invocation_of(self.arguments).helper:
             yield from patterns.in_one_result(got, self._want, reveal=True)
 
     def _mistake_in_one_piece(self) -> KnownMistake | None:

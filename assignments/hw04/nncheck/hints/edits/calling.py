@@ -127,7 +127,11 @@ def missing_argument(node: ast.AST, scope: Scope) -> Changes:
 def argument_order(node: ast.AST, scope: Scope) -> Changes:
     # The order in a `zip` is the order of the names that unpack it, which has its own rule.
     if isinstance(node, ast.Call) and len(node.args) < 4 and (name := called(node)) != "zip":
+        # Where a number happens to do as a condition, that is luck.
+        has_condition = any(isinstance(each, ast.Compare) for each in node.args[:1])
         for order in list(permutations(node.args))[1:]:
+            if has_condition and order[0] is not node.args[0]:
+                continue
             yield (
                 text_of(ast.Call(node.func, list(order), node.keywords)),
                 f"Check the order of the arguments of `{name}`.",

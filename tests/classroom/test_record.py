@@ -70,7 +70,7 @@ def test_a_resubmission_beside_the_first_download(run, tmp_path):
 
 def test_a_changed_assignment_regrades_from_the_copies(run, tmp_path, ran, monkeypatch):
     run({ONE: worked(), TWO: wrong()}, BLANK)
-    (tmp_path / "download.zip").unlink()
+    (tmp_path / "download.zip").write_bytes(b"")
     monkeypatch.setattr("nnkit.model.assignment.Bundle.digest", lambda _: "changed")
     assert totals(run({}, BLANK)) == {"One, Student": 100, "O'Twö, Student": 70}
     assert ran == [ONE, TWO] * 2

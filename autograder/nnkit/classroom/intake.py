@@ -50,10 +50,8 @@ def _read_path(
 
     if path.is_dir():
         folder = path.resolve()
-        skipped = tuple(
-            f"{each}/" for each in ours if each != folder and each.is_relative_to(folder)
-        )
-        files = [s for s in list_folder(folder) if not f"{s.path}/".startswith(skipped)]
+        skipped = [each for each in ours if each != folder and each.is_relative_to(folder)]
+        files = [s for s in list_folder(folder) if not any(map(s.path.is_relative_to, skipped))]
         return as_download(files) or _plain_folder(folder, files, manifest, skipped)
     file = SubmittedFile(printable(path.name), path.resolve())
     if path.suffix.lower() == ".zip" and path.is_file():
@@ -65,7 +63,7 @@ def _read_path(
 
 
 def _plain_folder(
-    folder: Path, files: list[SubmittedFile], manifest: Manifest, skipped: tuple[str, ...]
+    folder: Path, files: list[SubmittedFile], manifest: Manifest, skipped: list[Path]
 ) -> list[Submission]:
     """Each file is one student's, and so is each folder, even an empty one."""
     handed_out = {"tests", "nncheck", "requirements.txt", *manifest.support_files}
@@ -81,7 +79,7 @@ def _plain_folder(
     return [
         _plain(name, own)
         for name, own in groups.items()
-        if own or not any(each.startswith(f"{folder / name}/") for each in skipped)
+        if own or not any(each.is_relative_to(folder / name) for each in skipped)
     ]
 
 

@@ -52,6 +52,11 @@ class Loans:
                 raise AttributeError(name)
             return self._watched(owner, name, self._ask("getattr", owner, name))
 
+        def assign(owner: Any, name: str, value: Any) -> None:
+            self._arrays.pop((id(owner), name), None)
+            self._ask("setattr", owner, name, value)
+            self._watched(owner, name, value)
+
         def special(name: str) -> Ask:
             return lambda owner, /, *positional, **keywords: self._ask(
                 "special", owner, name, *positional, **keywords
@@ -60,7 +65,7 @@ class Loans:
         members = {name: special(name) for name in abilities} | {
             "__is_handle__": True,
             "__getattr__": attribute,
-            "__setattr__": lambda owner, name, value: self._ask("setattr", owner, name, value),
+            "__setattr__": assign,
         }
         return type("Borrowed", (), members)()
 

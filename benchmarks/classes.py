@@ -26,10 +26,11 @@ def write_class(
     *,
     plotting: bool = False,
     endless: bool = False,
-    saved_figures: bool = True,
+    bare: bool = False,
 ) -> None:
     """Every third notebook has a mistake. With `plotting`, 10% plot. With `endless`, 2% loop for
-    ever, half of those in a scratch cell and half inside an answer."""
+    ever, half of those in a scratch cell and half inside an answer. A `bare` one has no saved
+    figures and no checks."""
     rng = random.Random(size)
     folder.mkdir(parents=True)
     right = solutions(manifest)
@@ -50,7 +51,11 @@ def write_class(
         scratch += ["while True:\n    pass"] * (endless and n % 100 == 2)
         for source in scratch:
             notebook["cells"].insert(rng.randrange(4, len(notebook["cells"])), code_cell(source))
-        if saved_figures:
+        if bare:
+            notebook["cells"] = [
+                c for c in notebook["cells"] if "grader.check" not in str(c["source"])
+            ]
+        else:
             _add_saved_figures(notebook, rng)
         (folder / f"student{n:05}.ipynb").write_text(json.dumps(notebook, indent=1))
 

@@ -85,11 +85,11 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
         )
         click.echo(f"{name}   {reviews} for review")
         assert reviews < size / 100
-    bare = make_class(name, work / "bare", size, saved_figures=False)
+    bare = make_class(name, work / "bare", size, bare=True)
     stock_bare = stock_seconds_each(stock_zip, bare[:sample], work)
-    click.echo(f"{name} stock otter run, without saved figures: {stock_bare:.2f} s each")
+    click.echo(f"{name} stock otter run, without figures or checks: {stock_bare:.2f} s each")
     seconds = timed(grade(name, work / "bare", out)).seconds
-    report("without saved figures", seconds, size, stock_bare)
+    report("without figures or checks", seconds, size, stock_bare)
     if large:
         make_class(name, work / "large", large)
         timing = timed(grade(name, work / "large", out), watch_memory=True)

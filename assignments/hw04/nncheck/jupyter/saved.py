@@ -72,7 +72,8 @@ def save_and_find(mark: str) -> Path | None:
     All open notebooks are saved, since plain Save means whichever tab is in front. JupyterLab and
     Notebook 7 listen for this, and other editors ignore it.
     """
-    if "ipykernel" not in sys.modules or "__vsc_ipynb_file__" in vars(sys.modules["__main__"]):
+    has_a_server = "ipykernel" in sys.modules and "JPY_SESSION_NAME" in os.environ
+    if not has_a_server or "__vsc_ipynb_file__" in vars(sys.modules["__main__"]):
         return None
     import ipylab
 

@@ -1,5 +1,6 @@
 """The child's account of the objects that it and the grader have lent each other."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -40,7 +41,9 @@ class Loans:
         for key, (owner, array, contents) in list(self._arrays.items()):
             if array.tobytes() != contents:
                 self._arrays[key] = owner, array, array.tobytes()
-                self._ask_grader("setattr", owner, key[1], array)
+                # A property that cannot be set has given a copy anyway.
+                with contextlib.suppress(AttributeError):
+                    self._ask_grader("setattr", owner, key[1], array)
 
     def _ask(self, operation: str, /, *positional: Any, **keywords: Any) -> Any:
         self.pass_changes_on()

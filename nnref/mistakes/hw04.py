@@ -305,6 +305,11 @@ def relu_slope_always_one(z: Array) -> Any:
     return np.ones_like(z)
 
 
+@mistake("relu_slope")
+def relu_slope_by_dividing(z: Array) -> Any:
+    return relu(z) / z
+
+
 @right_answer("relu_slope")
 def relu_slope_as_booleans(z: Array) -> Any:
     return z > 0

@@ -39,6 +39,7 @@ def test_numerical_gradient_on_every_kind_of_input(env):
     numerical_gradient.expect(ripple, w[1], gives=[0.064842], within=0.001)
     numerical_gradient.expect(corners, w[2:], gives=[[2.6]], within=0.001)
     numerical_gradient.expect(bowl, np.array([40.1, -30.3]), gives=[80.2, -181.8], within=0.001)
+    numerical_gradient.expect(bowl, np.ones(2), gives=[2, 6], within=0.001)
     numerical_gradient.expect(bowl, np.zeros(2), gives=[0, 0], within=0.001)
     numerical_gradient.expect(np.sum, np.zeros((5, 4)), gives=np.ones((5, 4)), within=0.001)
 

@@ -33,6 +33,7 @@ def test_sigmoid_slope(env):
 def test_activations_on_every_kind_of_input(env):
     import numpy as np
     from nncheck import Answer
+    from nnlesson.corner import expect_a_slope_at_zero
     z = np.array([[-1000.0, -12.0, -1e-05], [1e-05, 12.0, 1000.0]])
     for name, wanted in [('relu', [[0, 0, 0], [1e-05, 12, 1000]]), ('relu_slope', [[0, 0, 0], [1, 1, 1]]), ('sigmoid_slope', [[0, 6.1441369e-06, 0.25], [0.25, 6.1441369e-06, 0]])]:
         answer, values = (Answer(env, name), np.array(wanted))
@@ -41,4 +42,5 @@ def test_activations_on_every_kind_of_input(env):
         for part in (np.s_[0, 1:2], np.s_[1], np.s_[:1], np.s_[:, 1:2], np.s_[1:, 1:2]):
             answer.expect(z[part], gives=values[part])
         answer.expect(np.tile(z, (10, 2)), gives=np.tile(values, (10, 2)))
+    expect_a_slope_at_zero(env, 'relu_slope')
 

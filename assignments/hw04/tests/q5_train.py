@@ -30,7 +30,7 @@ def test_train_on_hidden_layers(env):
 @test_case(points=0, hidden=False)
 def test_train_on_every_kind_of_input(env):
     from nnlesson.descent import expect_descent, make_task
-    task = make_task(1, m=4, sizes=[2, 3, 1], spreads=[1, 1, 1], steps=2, rate=0.0)
+    task = make_task(1, m=4, sizes=[2, 3, 1], spreads=[1, 1, 1], steps=3, rate=0.0)
     expect_descent(env, 'train', task, start=0.328554, end=0.328554)
     task = make_task(8, m=1, sizes=[1, 2, 2, 2, 1], spreads=[1, 1, 1, 1, 1], steps=1, rate=0.2)
     expect_descent(env, 'train', task, start=0.868655, end=0.713303)

@@ -105,8 +105,11 @@ class _Evidence:
         return None
 
     def of_a_repair(self) -> Hint | None:
+        earlier = {n: self.guide.answers[n] for n in self.own.builds_on}
         steps = self.guide.given_functions + [
-            n for n in self.own.builds_on if len(self.guide.answers[n].parameters) == 1
+            n
+            for n, its in earlier.items()
+            if len(its.parameters) == 1 and its.question != self.own.question
         ]
         mistake, (cause, _) = self._mistake, self._error
         repair = find_repair(
@@ -174,7 +177,7 @@ class _Evidence:
             yield "It gives the same result whatever the input."
         # What a helper gives is not a result that the student has seen.
         if got is not None and self._want is not None and not invocation_of(self.arguments).helper:
-            yield from patterns.in_one_result(got, self._want, reveal=True)
+            yield from patterns.in_one_result(got, self._want, True, self.own.within)
 
     def _mistake_in_one_piece(self) -> KnownMistake | None:
         """Each of a call's several results may have a slip of its own, and so may their shape."""

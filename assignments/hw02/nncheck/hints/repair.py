@@ -12,7 +12,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -291,8 +291,10 @@ def _moves(
     for holder in nodes:
         if isinstance(block := getattr(holder, "body", None), list):
             moves = flow.rearrangements(block, scope, is_whole=holder is nodes[0])
-            for changed, moved, idea in chain(moves, flow.swaps(block * with_swaps)):
-                yield Edit(line(moved), idea, [Change(holder, "body", None, changed)])
+            for some, is_particular in ((moves, True), (flow.swaps(block * with_swaps), False)):
+                for changed, moved, idea in some:
+                    change = Change(holder, "body", None, changed)
+                    yield Edit(line(moved), idea, [change], is_particular)
 
 
 def definition_of(function: FunctionType) -> ast.FunctionDef:

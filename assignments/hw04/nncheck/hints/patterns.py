@@ -12,13 +12,15 @@ Calls = list[tuple[Any, ...]]
 Traits = Callable[[list[str], tuple[Any, ...]], Iterator[str]]
 
 
-def in_one_result(got: Numbers, want: Numbers, reveal: bool) -> Iterator[str]:
+def in_one_result(
+    got: Numbers, want: Numbers, reveal: bool, within: float | None = None
+) -> Iterator[str]:
     if got.shape != want.shape:
-        if same(got.squeeze(), want.squeeze()):
+        if same(got.squeeze(), want.squeeze(), within):
             axis = "an extra" if got.ndim > want.ndim else "a missing"
             fault = "an axis out of place" if got.ndim == want.ndim else f"{axis} axis of length 1"
             yield f"The numbers are right, but there is {fault}."
-        if same(got.T, want):
+        if same(got.T, want, within):
             yield "The numbers are right, but rows and columns are swapped."
         return
     if not np.isfinite(got).all():
@@ -26,7 +28,7 @@ def in_one_result(got: Numbers, want: Numbers, reveal: bool) -> Iterator[str]:
             "NaN and infinity come from steps such as inf / inf, 0 / 0 or the log of 0. Formulas "
             "that agree on paper can differ like this on a computer, above all far from zero."
         )
-    right = matches(got, want)
+    right = matches(got, want, within)
     whole = same(want, np.round(want))
     if not whole and any(np.array_equal(got, np.round(want, places)) for places in range(1, 10)):
         yield "These are the right numbers rounded. Return them as they are."

@@ -173,7 +173,7 @@ def rearrangements(
             if isinstance(moved[0], ast.Return):
                 idea = "This `return` is inside the loop, so the function ends on the first turn."
             yield [*before, around(loop.body[:-count]), *moved, *after], moved[0], idea
-        if len(loop.body) > 1:
+        if len(loop.body) > 1 and not isinstance(loop.body[0], ast.For):
             idea = "This is inside the loop, so every turn starts again and loses what came before."
             yield [*before, loop.body[0], around(loop.body[1:]), *after], loop.body[0], idea
         for moved_up in before[-3:]:

@@ -8,6 +8,8 @@ from nncheck.hints.edits.scope import Changes, Scope, call_with, called, text_of
 _REDUCTIONS = {"sum", "max", "min", "mean", "argmax", "argmin", "amax", "amin"}
 _JOINS = {"concatenate", "hstack", "vstack", "column_stack", "stack", "row_stack"}
 _TAKES_ONE = {*_JOINS, "array", "zeros", "ones", "empty", "append", "tuple", "list"}
+# These have rules of their own: for the names that unpack a `zip`, and for where a loop starts.
+_OWN_ORDER = ("zip", "range")
 _RELATIVES = [
     (
         _JOINS - {"row_stack"},
@@ -125,8 +127,11 @@ def missing_argument(node: ast.AST, scope: Scope) -> Changes:
 
 
 def argument_order(node: ast.AST, scope: Scope) -> Changes:
-    # The order in a `zip` is the order of the names that unpack it, which has its own rule.
-    if isinstance(node, ast.Call) and len(node.args) < 4 and (name := called(node)) != "zip":
+    if (
+        isinstance(node, ast.Call)
+        and len(node.args) < 4
+        and (name := called(node)) not in _OWN_ORDER
+    ):
         # Where a number happens to do as a condition, that is luck.
         has_condition = any(isinstance(each, ast.Compare) for each in node.args[:1])
         for order in list(permutations(node.args))[1:]:
@@ -147,6 +152,11 @@ def axes(node: ast.AST, scope: Scope) -> Changes:
         f"`{name}` drops the axis that it works along, so what is left no longer lines up with "
         "the rows. There is a keyword that keeps it."
     )
+    if "axis" in keywords and name in _REDUCTIONS:
+        yield (
+            call_with(function, node, without="axis keepdims"),
+            f"`{name}` works along one axis only, which leaves several numbers where one is wanted.",
+        )
     if "keepdims" in keywords:
         yield (
             call_with(function, node, without="keepdims"),

@@ -111,6 +111,12 @@ LOOP = "def dense(a_in, W, b):\n    out = np.zeros(len(b))\n    for j in range(l
             ["needs one True or False"],
         ),
         ("hw03", "def softmax(Z):\n    return np.maximum(Z, axis=1)", ["fewer arguments"]),
+        ("hw03", "def softmax(Z):\n    return Z - max(Z, axis=1)", ["own `max` takes no `axis`"]),
+        (
+            "hw03",
+            "def predict_class(outputs):\n    return [row.argmax(axis=1) for row in outputs]",
+            ["is given an axis"],
+        ),
         (
             "hw03",
             "def forward_batch(X, layers):\n    for layer in layers:\n        W, b = layers\n        X = dense_batch(X, W, b)\n    return X",

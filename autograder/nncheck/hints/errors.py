@@ -104,6 +104,11 @@ _MEANINGS = [
         "in, and its spelling.",
     ),
     (
+        r"'(\w+)' is an invalid keyword argument for (max|min|sum)",
+        "=",
+        "Python's own `{1}` takes no `{0}`. NumPy's does.",
+    ),
+    (
         r"(?:operand type|not supported between).*'list'|can't multiply sequence",
         "",
         "Arithmetic and comparisons work entry by entry on arrays, but not on a plain list.",

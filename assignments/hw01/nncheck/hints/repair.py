@@ -58,7 +58,7 @@ _REST = [
     formulas.factors,
 ]
 # Someone who makes one of these slips is likely to make it at every chance.
-_HABITS = [calling.how_it_is_called, calling.relatives, calling.axes, formulas.variables]
+_HABITS = [calling.how_it_is_called, calling.relatives, calling.axes]
 
 
 class Change(NamedTuple):

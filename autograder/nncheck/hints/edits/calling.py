@@ -155,7 +155,7 @@ def axes(node: ast.AST, scope: Scope) -> Changes:
     if "axis" in keywords and name in _REDUCTIONS:
         yield (
             call_with(function, node, without="axis keepdims"),
-            f"`{name}` works along one axis only, which leaves several numbers where one is wanted.",
+            f"`{name}` is given an axis here. Check whether it should take in all of the entries.",
         )
     if "keepdims" in keywords:
         yield (

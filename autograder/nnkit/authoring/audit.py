@@ -6,6 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -24,10 +25,10 @@ from nnkit.authoring.stock_tests import read_test_file
 from nnkit.authoring.traps import handout_traps
 from nnkit.catalogue import Variant, read_catalogue
 from nnkit.engine.grader import Engine
-from nnkit.engine.pool import Pool
+from nnkit.engine.pool import Pool, available_cores
 from nnkit.model.assignment import MANIFEST, Manifest
 from nnkit.model.errors import KitError
-from nnkit.model.results import QuestionResult, Result, points
+from nnkit.model.results import Result, points
 from nnkit.reading.files import SubmittedFile
 
 # Wrong answers that can be made from any right function, so an audit has teeth with no catalogue.
@@ -62,8 +63,11 @@ def audit(course: Course, name: str) -> Audit:
     if msgspec.json.decode(built.autograder[MANIFEST], type=Manifest).stock:
         return Audit(_of(name, problems))
     variants = read_catalogue(course.catalogue(name))
-    with temporary_bundle(built.autograder) as bundle, Pool(bundle, "if available") as pool:
-        auditor = _Auditor(pool, built.handout[f"{name}.ipynb"], bundle.folder / "try.ipynb")
+    with (
+        temporary_bundle(built.autograder) as bundle,
+        Pool(bundle, "if available", available_cores()) as pool,
+    ):
+        auditor = _Auditor(pool, built.handout[f"{name}.ipynb"], bundle.folder)
         problems += [*auditor.solved(), *auditor.spoiled(), *auditor.catalogued(variants)]
         problems += pool.run(_in_process)
     right = sum(variant.right for variant in variants)
@@ -75,8 +79,8 @@ def _of(name: str, problems: list[str]) -> list[str]:
 
 
 class _Auditor:
-    def __init__(self, pool: Pool, handout: bytes, file: Path) -> None:
-        self._pool, self._handout, self._file = pool, handout, file
+    def __init__(self, pool: Pool, handout: bytes, folder: Path) -> None:
+        self._pool, self._handout, self._folder = pool, handout, folder
         self._solutions = solutions(pool.bundle.manifest)
 
     def solved(self) -> Iterator[str]:
@@ -95,8 +99,11 @@ class _Auditor:
                     yield f"A `{name}` {kind} gets {_outcome(result)}"
 
     def catalogued(self, variants: list[Variant]) -> Iterator[str]:
-        for variant in variants:
-            result = self._grade(variant.among(self._solutions))
+        files = [self._file(each.among(self._solutions), n) for n, each in enumerate(variants)]
+        results = self._pool.grade_all([[each] for each in files])
+        with ThreadPoolExecutor(available_cores()) as threads:
+            checks = list(threads.map(self._fails_a_check, files))
+        for variant, result, fails_a_check in zip(variants, results, checks, strict=True):
             lost = [question for question in result.questions if not question.full_marks]
             if result.total is None or variant.right == bool(lost):
                 kind = "right answer" if variant.right else "mistake"
@@ -104,12 +111,12 @@ class _Auditor:
             elif len(lost) > 1:
                 names = " and ".join(question.name for question in lost)
                 yield f"The one mistake {variant.id} costs points in {names}. Add `requires:`."
-            elif lost and not any(each.cause for each in self._check()):
+            elif lost and not fails_a_check:
                 yield (
                     f"The mistake {variant.id} passes every check, and then loses points. Add a "
                     "public case that it fails."
                 )
-            elif not lost and any(each.cause for each in self._check()):
+            elif not lost and fails_a_check:
                 yield f"The right answer {variant.id} fails a check."
             elif lost and variant.hint and lost[0].mistake != variant.id:
                 yield (
@@ -120,17 +127,20 @@ class _Auditor:
             elif lost and not variant.hint and lost[0].mistake:
                 yield f"The mistake {variant.id} gets the hint of {lost[0].mistake}."
 
-    def _check(self) -> list[QuestionResult]:
-        """What the public cases alone say of the notebook that was graded last."""
-        return self._pool.run(_grade_in_public, self._file).questions
+    def _fails_a_check(self, file: SubmittedFile) -> bool:
+        return any(each.cause for each in self._pool.run(_grade_in_public, file).questions)
 
     def _grade(self, answers: dict[str, str]) -> Result:
-        self._file.write_text(json.dumps(fill(self._handout, answers)))
-        return self._pool.grade([SubmittedFile(self._file.name, self._file)])
+        return self._pool.grade([self._file(answers)])
+
+    def _file(self, answers: dict[str, str], number: int = 0) -> SubmittedFile:
+        path = self._folder / f"try{number}.ipynb"
+        path.write_text(json.dumps(fill(self._handout, answers)))
+        return SubmittedFile(path.name, path)
 
 
-def _grade_in_public(engine: Engine, file: Path) -> Result:
-    return engine.grade([SubmittedFile(file.name, file)], public_only=True)
+def _grade_in_public(engine: Engine, file: SubmittedFile) -> Result:
+    return engine.grade([file], public_only=True)
 
 
 def _outcome(result: Result) -> str:

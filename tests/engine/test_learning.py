@@ -69,6 +69,16 @@ def test_train_keeps_its_points_beside_a_wrong_layer_and_a_long_experiment(grade
     assert lost(result) == ["q4_layer"] and question(result, "q5_train").aided_by == ["Dense"]
 
 
+def test_an_experiment_that_stops_an_aid_leaves_it_working_afterwards(graded):
+    experiment = """
+def again(z):
+    return loop.forward(z)
+loop = Dense(np.eye(2), np.zeros(2), again, None)
+loop.forward(np.eye(2))"""
+    notebook = edited(("Dense", "dZ @ self.W.T", "None"))
+    assert lost(graded(with_cell(notebook, experiment, after="show.digits"))) == ["q4_layer"]
+
+
 def test_hidden_cases_do_not_take_the_notebooks_word_for_its_loss(graded):
     boast = """
 import nnlesson.descent

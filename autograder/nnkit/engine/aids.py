@@ -13,6 +13,8 @@ class Reference(Protocol):
 
     def call(self, call: wire.Call, seconds: float) -> CallResult: ...
 
+    def renew_proxy(self, seconds: float) -> None: ...
+
 
 class Aids:
     """Values are copied into the notebook. Functions and classes stay in the reference's child, so
@@ -37,6 +39,8 @@ class Aids:
     def _aid(self, reference: Reference, name: str, seconds: float) -> Callable[..., Any]:
         def aid(*positional: Any, **keywords: Any) -> Any:
             self.called.add(name)
+            # A scratch cell may have used the last one up, or been stopped in the middle of it.
+            reference.renew_proxy(seconds)
             result = reference.call(wire.Call(name, pack((positional, keywords))), seconds)
             if raised := result.raised:
                 # The reference's own traceback would quote its source.

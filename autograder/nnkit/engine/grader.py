@@ -17,7 +17,6 @@ from nnkit.engine.cases import load_tests
 from nnkit.engine.choosing import choose
 from nnkit.engine.notebook_run import NotebookRun, Plan
 from nnkit.engine.program import Program, cells_to_run
-from nnkit.engine.proxy import Proxy
 from nnkit.engine.scoring import Scorer
 from nnkit.engine.stock import preloading
 from nnkit.engine.stock import scoring as stock
@@ -192,9 +191,7 @@ class Engine:
                 seconds = max(
                     limits.CALL_SECONDS, *(each.seconds for each in self.manifest.questions)
                 )
-                reference = self._solution()
-                reference.proxy = Proxy(reference, seconds)
-                aids = Aids(reference, plan.aids, seconds)
+                aids = Aids(self._solution(), plan.aids, seconds)
             return NotebookRun(self._server(plan.faithful), program, plan, aids)
 
         scorer = Scorer(self.manifest, notebook, start)

@@ -100,6 +100,9 @@ class NotebookRun:
         finally:
             self._activity, self.aids.called = outer, set()
 
+    def renew_proxy(self, seconds: float) -> None:
+        self.proxy = Proxy(self, seconds)
+
     def doubt(self, what: str) -> None:
         """A test has done something that works otherwise across the wall."""
         if len(self._activity.departures) < limits.DEPARTURES:

@@ -41,6 +41,10 @@ def grade(name: str, path: Path, out: Path, *options: str) -> Command:
     return [BIN / "nnkit", "grade", name, path, "--out", out, "--course", COURSE.root, *options]
 
 
+def _has_full_marks(questions: list[dict[str, Any]]) -> bool:
+    return bool(questions) and all(each["score"] == each["max_score"] for each in questions)
+
+
 def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
     notebooks = make_class(name, work / "class", size)
     stock_zip, out, cores = work / "stock.zip", work / "out", available_cores()
@@ -67,11 +71,11 @@ def compare(name: str, work: Path, size: int, sample: int, large: int) -> None:
     report(f"{size} submissions", whole, size, stock_each)
     results = read_results(out)
     assert {result["protection"] for result in results} != {"none"}
-    is_right = [not any(each["cause"] for each in automatic(result)) for result in results]
+    is_right = [_has_full_marks(automatic(result)) for result in results]
     assert is_right == [n % 3 > 0 for n in range(size)]
     for notebook, expected in zip(notebooks[:sample], is_right, strict=False):
         tests = json.loads((work / notebook.stem / "results.json").read_text("utf-8"))["tests"]
-        assert all(test.get("score") == test.get("max_score") for test in tests) == expected
+        assert _has_full_marks([test for test in tests if "max_score" in test]) == expected
 
     one_core = timed(["taskset", "-c", "0", *grade(name, work / "class", out)]).seconds
     report(f"{size} on one core", one_core, size, stock_one)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -10,15 +10,12 @@ import numpy as np
 
 from nncheck import figure
 from nnlesson.curves import bowl
+from nnlesson.descent import outputs_of
 from nnlesson.drawing import BLUE, GREY, INK, NO_TO_YES, ORANGE, Array, Function, panels
 
 Network = list[Any]
 _CORNERS = np.array([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
 _XOR = np.array([[0.0], [1.0], [1.0], [0.0]])
-
-
-def _outputs(layers: Network, X: Array) -> Array:
-    return np.asarray(reduce(lambda A, layer: layer.forward(A), layers, X), dtype=float)
 
 
 @figure
@@ -83,10 +80,10 @@ def agreement(
     def loss_with(position: int, array: Array) -> Any:
         passes.append(None)
         changed = [array if n == position else each for n, each in enumerate(weights)]
-        return cross_entropy(_outputs(made_of(changed), X), Y)
+        return cross_entropy(outputs_of(made_of(changed), X), Y)
 
     hidden, output = layers = made_of(weights)
-    hidden.backward(output.backward(loss_slope(_outputs(layers, X), Y)))
+    hidden.backward(output.backward(loss_slope(outputs_of(layers, X), Y)))
     found = [np.ravel(each) for each in (hidden.dW, hidden.db, output.dW, output.db)]
     nudged = [
         np.ravel(numerical_gradient(partial(loss_with, n), each.copy()))
@@ -119,11 +116,11 @@ def xor(train: Function, layers: Network, steps: int, rate: float) -> None:
     for axes, (earlier, stop) in zip(row, pairwise([0, *stops]), strict=True):
         if stop > earlier:
             losses.extend(train(layers, _CORNERS, _XOR, stop - earlier, rate))
-        outputs = _outputs(layers, plane).reshape(50, 50)
+        outputs = outputs_of(layers, plane).reshape(50, 50)
         axes.imshow(outputs, NO_TO_YES, vmin=0, vmax=1, origin="lower", extent=[-0.3, 1.3] * 2)
         if outputs.min() < 0.5 - 1e-9 and outputs.max() > 0.5 + 1e-9:
             axes.contour(side, side, outputs, [0.5], colors=INK, linewidths=1)
-        for corner, [y], [a] in zip(_CORNERS, _XOR, _outputs(layers, _CORNERS), strict=True):
+        for corner, [y], [a] in zip(_CORNERS, _XOR, outputs_of(layers, _CORNERS), strict=True):
             axes.plot(*corner, "o" if y else "s", color=BLUE if y else ORANGE, markeredgecolor=INK)
             axes.text(*corner + np.array([0, 0.1]), f"{a:.2f}", ha="center", size=9)
         axes.set(title=f"after {stop} steps", xticks=[0, 1], yticks=[0, 1])
@@ -153,11 +150,11 @@ def digits(
     steps: int,
     rate: float,
 ) -> None:
-    before = _outputs(layers, unseen).argmax(axis=1)
+    before = outputs_of(layers, unseen).argmax(axis=1)
     began = time.perf_counter()
     losses = train(layers, X, Y, steps, rate)
     seconds = time.perf_counter() - began
-    after = _outputs(layers, unseen).argmax(axis=1)
+    after = outputs_of(layers, unseen).argmax(axis=1)
     _, one_of_each = np.unique(labels, return_index=True)
     axes, chart = panels(10, 3, columns=2, width_ratios=[2.6, 1])
     for row, (name, read) in enumerate({"Before": before, "After": after}.items()):

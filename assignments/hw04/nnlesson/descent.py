@@ -48,6 +48,10 @@ def make_task(
     return Task(layers, X, 1.0 * (X @ scattered(sizes[-1], sizes[0]).T <= 0), steps, rate)
 
 
+def outputs_of(layers: list[Any], X: Array) -> Array:
+    return np.asarray(reduce(lambda A, layer: layer.forward(A), layers, X), dtype=float)
+
+
 def training(
     train: Function,
     weights: Layers,
@@ -66,8 +70,7 @@ def training(
     layers = [Dense(W.copy(), b.copy(), *g) for (W, b), g in zip(weights, activations, strict=True)]
     losses = train(list(layers), X, Y, steps, rate)
     row = np.concatenate([np.ravel(each) for layer in layers for each in (layer.W, layer.b)])
-    A = reduce(lambda A, layer: layer.forward(A), layers, X)
-    return losses, cross_entropy(np.clip(A, 1e-15, 1 - 1e-15), Y), row
+    return losses, cross_entropy(np.clip(outputs_of(layers, X), 1e-15, 1 - 1e-15), Y), row
 
 
 def expect_descent(

@@ -131,7 +131,7 @@ class _Evidence:
         is_telling = repair.is_complete and repair.edits[0].is_particular
         # If one slip explains everything, it is the known one that explains a piece.
         is_vague = repair.is_complete and len(repair.edits) == 1 and not is_telling
-        if is_vague and self._mistake_in_one_piece():
+        if is_vague and self._mistake_in_one_piece:
             return None
         if cause and is_single and (not is_telling or self._is_about_a_name):
             return None
@@ -140,7 +140,7 @@ class _Evidence:
         return Hint("\n".join(lines), mistake.id if mistake else None, repair.edits[0].idea)
 
     def of_a_resemblance(self) -> Hint | None:
-        if mistake := self._mistake or self._mistake_in_one_piece():
+        if mistake := self._mistake or self._mistake_in_one_piece:
             return Hint(f"This looks like what comes out when {mistake.hint}", mistake.id)
         return None
 
@@ -179,6 +179,7 @@ class _Evidence:
         if got is not None and self._want is not None and not invocation_of(self.arguments).helper:
             yield from patterns.in_one_result(got, self._want, True, self.own.within)
 
+    @cached_property
     def _mistake_in_one_piece(self) -> KnownMistake | None:
         """Each of a call's several results may have a slip of its own, and so may their shape."""
         pieces = [(each.attribute, each.part) for each in map(invocation_of, self.own.probes)]

@@ -17,7 +17,7 @@ from nncheck.guide import Guide, handout_guide
 from nncheck.running.cases import public_failure
 from nncheck.running.cells import Cells
 from nncheck.running.driver import Driver
-from nncheck.running.kernels import Kernel, PlainKernel, ShellKernel
+from nncheck.running.kernels import PlainKernel, ShellKernel
 from nncheck.running.statements import Position, Statement, split_all
 from nncheck.values.calls import Raised, quote
 from nncheck.values.departures import Departure, obstacle_of
@@ -34,12 +34,9 @@ class _DryRun:
         self._position: Position = (0, 0)
         self._tried: dict[str, set[str]] = {question: set() for question in guide.questions}
         self._passed: set[str] = set()
-        kernel: Kernel
-        if faithful:
-            kernel = ShellKernel(str(Path(".ipython").resolve()))
-        else:
-            sys.modules["__main__"] = notebook = ModuleType("__main__")
-            kernel = PlainKernel(vars(notebook), self._depart)
+        kernel = (
+            ShellKernel(str(Path(".ipython").resolve())) if faithful else PlainKernel(self._depart)
+        )
         self._driver = Driver(kernel, split_all(cells), guide.protected, None, self._depart)
         # The rest cannot change a grade, and may be slow.
         self._needed = self._driver.dependence.reaching(guide.answers)

@@ -4,12 +4,10 @@ import contextlib
 import io
 import json
 import re
-import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
 import msgspec
 
@@ -153,9 +151,7 @@ def _in_process(engine: Engine) -> list[str]:
     """`grader.check` and stock Otter run the cases beside the code, with no wall between."""
     manifest = engine.manifest
     statements = split_all(enumerate(manifest.solution_cells))
-    sys.modules["__main__"] = notebook = ModuleType("__main__")
-    kernel = PlainKernel(vars(notebook), lambda departure: None)
-    driver = Driver(kernel, statements, engine.guide.protected)
+    driver = Driver(PlainKernel(lambda departure: None), statements, engine.guide.protected)
     needed, problems = driver.dependence.reaching(engine.guide.protected), []
     with contextlib.redirect_stdout(io.StringIO()):
         driver.run(skip={each.position for each in statements} - needed)

@@ -200,7 +200,7 @@ def explain_error(answer: Any, arguments: Any, others: list[str]) -> tuple[str, 
             ]
             # The words of an error inside another function are about that one's line.
             cause = misuse or (
-                "" if is_elsewhere else next(_causes(error, line, frame, others), "")
+                "" if is_elsewhere else next(_causes(error, line, frame, values, others), "")
             )
             return cause, f"On that line, {', '.join(facts[:5])}." if facts else ""
     return "", ""
@@ -240,7 +240,9 @@ def _kinds_in(items: list[Any] | tuple[Any, ...]) -> str:
     return " pairs" * all(isinstance(each, tuple) and len(each) == 2 for each in items)
 
 
-def _causes(error: Exception, line: str, frame: FrameType, others: list[str]) -> Iterator[str]:
+def _causes(
+    error: Exception, line: str, frame: FrameType, values: dict[str, Any], others: list[str]
+) -> Iterator[str]:
     quoted = re.findall(r"'([^']+)'", str(error))
     if isinstance(error, UnboundLocalError) and quoted:
         if quoted[0] in frame.f_builtins or callable(frame.f_globals.get(quoted[0])):
@@ -251,7 +253,7 @@ def _causes(error: Exception, line: str, frame: FrameType, others: list[str]) ->
         yield f"Nothing has stored `self.{error.name}` yet." + f" So far it has {stored}." * bool(
             stored
         )
-    for name, value in _values_on(line, frame).items():
+    for name, value in values.items():
         if value is None and "." in name and "NoneType" in quoted:
             yield f"`{name}` is still None here: the step that stores a value in it has not run."
         is_method = isinstance(value, BuiltinMethodType) and isinstance(value.__self__, np.ndarray)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, Protocol
 
 from nncheck.values.departures import Departure
@@ -25,7 +26,9 @@ class PlainKernel(Kernel):
 
     faithful = False
 
-    def __init__(self, namespace: dict[str, Any], depart: Callable[[Departure], None]) -> None:
+    def __init__(self, depart: Callable[[Departure], None]) -> None:
+        """It takes over this process's `__main__`."""
+
         class Magics:
             def __init__(self) -> None:
                 depart(Departure("imitation"))
@@ -33,8 +36,9 @@ class PlainKernel(Kernel):
             def __getattr__(self, name: str) -> Callable[..., None]:
                 return lambda *args, **kwargs: None
 
-        self.namespace, self._depart = namespace, depart
-        namespace.update(__name__="__main__", get_ipython=Magics)
+        sys.modules["__main__"] = notebook = ModuleType("__main__")
+        self.namespace, self._depart = vars(notebook), depart
+        self.namespace["get_ipython"] = Magics
 
     def execute_unparsed(self, text: str) -> None:
         raise SyntaxError

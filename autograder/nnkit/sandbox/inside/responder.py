@@ -6,7 +6,6 @@ import socket
 import sys
 import time
 from collections.abc import Callable
-from types import ModuleType
 from typing import Any, Literal, TypeVar
 
 from nncheck.guide import Guide
@@ -249,9 +248,7 @@ class Responder:
         pinned = {name: unpack(value, live=True) for name, value in request.aids.items()}
         # The scratch folder has changed since the server last looked in it.
         sys.path_importer_cache.pop(sys.path[-1], None)
-        if not (kernel := self._shell):
-            sys.modules["__main__"] = notebook = ModuleType("__main__")
-            kernel = PlainKernel(vars(notebook), fakes.depart)
+        kernel = self._shell or PlainKernel(fakes.depart)
         return Driver(
             kernel, statements, request.answers, pinned, self._depart, mends=not request.as_otter
         )

@@ -179,6 +179,16 @@ def test_slow_work_that_an_answer_needs_is_waited_for(grade):
     assert grade(worked("hw02", theta_not=search), assignment="hw02").total == 100
 
 
+@pytest.mark.parametrize("seconds", [0, 0.4])
+def test_work_that_spoils_an_answer_costs_the_same_however_slow(grade, seconds):
+    spoilt = (
+        f"import time\ntheta_not = np.array([[9, -18]])\nend = time.process_time() + {seconds}\n"
+        "while time.process_time() < end or theta_not.any():\n    theta_not *= 0"
+    )
+    result = grade(worked("hw02", theta_not=spoilt), assignment="hw02")
+    assert (lost(result), result.status, result.notes) == (["q5_gates"], "Completed", [])
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [("while True: pass", "timed_out"), ("import os; os._exit(1)", "raised"), ("exit()", "raised")],

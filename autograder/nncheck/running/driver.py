@@ -63,6 +63,10 @@ class Driver:
             self._restore()
         else:
             self._run_forgivingly([s for s in self.statements if s.position not in skip], step)
+        for statement in self.statements if skip else ():
+            if statement.position in skip:
+                blank = statement.binds.intersection(self._answers).difference(self._kept)
+                self.sources.update(dict.fromkeys(blank, statement))
 
     def depart(self, departure: Departure) -> None:
         self._departed.add(self._position)

@@ -192,7 +192,8 @@ class Engine:
                     limits.CALL_SECONDS, *(each.seconds for each in self.manifest.questions)
                 )
                 aids = Aids(self._solution(), plan.aids, seconds)
-            return NotebookRun(self._server(plan.faithful), program, plan, aids)
+            server = self._server(plan.faithful)
+            return NotebookRun(server, program, plan, aids, patient=plan.faithful)
 
         scorer = Scorer(self.manifest, notebook, start)
         tests = {

@@ -46,11 +46,15 @@ class Activity:
 class NotebookRun:
     """A child that has met a hidden input is exposed, and none of its words are passed on."""
 
-    def __init__(self, server: Server, program: Program, plan: Plan, aids: Aids) -> None:
-        self.plan, self.aids = plan, aids
+    def __init__(
+        self, server: Server, program: Program, plan: Plan, aids: Aids, *, patient: bool = True
+    ) -> None:
+        """Unless it is `patient`, it skips every slow statement until it is asked to `settle`."""
+        self.plan, self.aids, self._is_patient = plan, aids, patient
         self.departures: list[tuple[Position, Departure | Stall]] = []
         """Every way in which its top-level statements were not run as the student's Jupyter would."""
         self._server, self._program = server, program
+        self._hopeless = program.hopeless[bool(plan.aids)]
         self._child: Child | None = None
         self._loaded: wire.Loaded | None = None
         self._found: dict[str, wire.Found] = {}
@@ -77,7 +81,7 @@ class NotebookRun:
 
     @property
     def departures_so_far(self) -> list[tuple[Position, Departure | Stall]]:
-        skipped = self._program.hopeless.items()
+        skipped = self._hopeless.items()
         return [*self.departures, *(each for each in skipped if not self._at or each[0] < self._at)]
 
     @property
@@ -90,6 +94,12 @@ class NotebookRun:
             self.restart()
         assert self._loaded
         return self._loaded
+
+    def settle(self, answers: list[str]) -> None:
+        """Waits for the slow statements, if one of them can reach these."""
+        if not self._is_patient and not set(answers).isdisjoint(self.loaded.unsettled):
+            self._is_patient = True
+            self.restart()
 
     @contextlib.contextmanager
     def recording_in(self, activity: Activity) -> Iterator[None]:
@@ -181,7 +191,7 @@ class NotebookRun:
     def restart(self) -> Child:
         """Run the notebook in a fresh child, and again after each statement that stalls."""
         program, calls = self._program, self._activity
-        while len(program.slow[self.plan.faithful] | program.hopeless) < limits.RESTARTS:
+        while len(program.slow[self.plan.faithful] | self._hopeless) < limits.RESTARTS:
             self.is_exposed, self._found = False, {}
             exchange = Exchange(_CurrentUser(self), program.can_import)
             child = self._child = self._server.spawn(program.clock, program.side_files, exchange)
@@ -201,13 +211,14 @@ class NotebookRun:
                 program.cells,
                 program.protected,
                 self.aids.packed,
-                list(program.hopeless),
+                list(self._hopeless),
                 list(slow),
                 plan.until,
                 plan.as_otter,
+                self._is_patient,
             )
         )
-        running, skipped = wire.Running(None), slow | program.hopeless
+        running, skipped = wire.Running(None), slow | self._hopeless
         self.departures, self._activity = [], Activity()
         try:
             while isinstance(reply := self._receive(child), (wire.Running, wire.Check)):
@@ -230,14 +241,14 @@ class NotebookRun:
             if not isinstance(reply, wire.Loaded) or reply.found.keys() != described:
                 raise child.stop("interfered with the grader")
         except Stopped as stopped:
-            if not running.position or running.position in program.hopeless:
+            if not running.position or running.position in self._hopeless:
                 raise Abandoned(f"reading its code {stopped.how}") from None
             may_finish = stopped.timed_out and running.position not in slow and not plan.as_otter
             opening = (
                 program.own_opening(running.opening) if self.is_exposed else quote(running.opening)
             )
             stall = Stall(program.number_at(running.position), opening, stopped.how)
-            (slow if may_finish else program.hopeless)[running.position] = stall
+            (slow if may_finish else self._hopeless)[running.position] = stall
             return None
         self.departures += [
             pair for pair in skipped.items() if not plan.until or pair[0] < plan.until

@@ -26,6 +26,10 @@ class Stall:
     how: str
 
 
+def _neither() -> dict[bool, dict[Position, Stall]]:
+    return {False: {}, True: {}}
+
+
 @dataclass(frozen=True)
 class Program:
     cells: list[Cell]
@@ -35,10 +39,10 @@ class Program:
     """In seconds, for one statement."""
     can_import: Callable[[str], bool]
     side_files: dict[str, bytes] = field(default_factory=dict)
-    slow: dict[bool, dict[Position, Stall]] = field(default_factory=lambda: {False: {}, True: {}})
+    slow: dict[bool, dict[Position, Stall]] = field(default_factory=_neither)
     """What outlasted a glance, in a quick run and in a faithful one."""
-    hopeless: dict[Position, Stall] = field(default_factory=dict)
-    """What crashed or outlasted all patience. No run tries these again."""
+    hopeless: dict[bool, dict[Position, Stall]] = field(default_factory=_neither)
+    """What crashed or outlasted all patience, without aids and with them. It is not tried again."""
 
     def censored(self, raised: Raised) -> Raised:
         """Only what was written before the run: a built-in's name, and the notebook's own lines."""

@@ -26,7 +26,8 @@ class Scorer:
         self._manifest, self._notebook, self._start = manifest, notebook, start
         self._runs: dict[Plan, NotebookRun] = {}
         self._begun: dict[str, Trial] = {}
-        self._as_written = self._run(Plan()).loaded
+        self._as_written = self._run(Plan())
+        self._untouched = set(self._as_written.loaded.untouched)
         self._unsound: set[str] = set()
         """The answers that, as the notebook leaves them, cannot be built on."""
         self._unusual: set[str] = set()
@@ -37,7 +38,7 @@ class Scorer:
         # Public cases go first, so that a failure can be explained before the child is exposed.
         with contextlib.suppress(Abandoned, BrokenCase):
             for question in questions:
-                trial = Trial(question, tests[question.name], self._run(Plan()))
+                trial = Trial(question, tests[question.name], self._as_written)
                 self._begun[question.name] = trial
                 if not trial.verdict.passed:
                     break
@@ -50,12 +51,12 @@ class Scorer:
 
     def notes(self) -> list[str]:
         faithful = self._runs.get(Plan(faithful=True))
-        run = faithful if faithful and faithful.has_loaded else self._run(Plan())
+        run = faithful if faithful and faithful.has_loaded else self._as_written
         return run.notes()
 
     def _guarded(self, question: Question, tests: list[Test], with_aids: bool) -> QuestionResult:
         # An untouched answer is 0 whatever aids it has, and aids cost a fresh child.
-        is_untouched = set(question.answers) <= set(self._as_written.untouched)
+        is_untouched = set(question.answers) <= self._untouched
         earlier = frozenset(
             name
             for each in self._manifest.questions
@@ -119,7 +120,7 @@ class Scorer:
     def _result(self, question: Question, tests: list[Test], trial: Trial) -> QuestionResult:
         run, verdict = trial.run, trial.verdict
         # A child that holds the reference's values could pass them off as its code.
-        found = (self._as_written if run.aids.has_values else run.loaded).found
+        found = (self._as_written if run.aids.has_values else run).loaded.found
         code = "\n".join(dict.fromkeys(found[name].code for name in question.answers))
         related = "\n".join(dict.fromkeys(found[name].related_code for name in question.answers))
         result = msgspec.structs.replace(

@@ -17,6 +17,7 @@ class Trial:
         self.trace: wire.Traced | None = None
         """Only for a trial that lost points, and None if its child would not say."""
         self._question, self._tests = question, tests
+        run.settle(question.answers)
         self._run_cases(hidden=False)
 
     def finish(self) -> None:

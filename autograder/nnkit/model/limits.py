@@ -25,7 +25,7 @@ TABLE_BYTES = 64 * MB
 ROWS_ABOVE_HEADER = 30
 
 # Seconds count only while the child runs or blocks, never while it waits for a core.
-GLANCE_SECONDS = 0.25
+GLANCE_SECONDS = 0.1
 FAITHFUL_GLANCE_SECONDS = 0.75
 """For each top-level statement at first. One that can reach an answer then gets PATIENT_SECONDS."""
 PATIENT_SECONDS = 20.0

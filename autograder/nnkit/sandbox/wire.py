@@ -40,10 +40,11 @@ class Load(Message, frozen=True):
     aids: dict[str, Any]
     skip: list[Position]
     slow: list[Position]
-    """Skipped too, unless they can reach an answer."""
+    """Skipped too, unless it is `patient` and they can reach an answer."""
     until: Position | None
     as_otter: bool = False
     """Whether to wait at each check, and to mend nothing."""
+    patient: bool = True
 
 
 class Prove(Message, frozen=True):
@@ -148,6 +149,8 @@ class Loaded(Message, frozen=True):
     """Each answer, without its value."""
     untouched: list[str]
     """The answers that are blank, and that none of the student's own cells defines."""
+    unsettled: list[str]
+    """The answers that a slow statement can reach."""
 
 
 class Traced(Message, frozen=True):

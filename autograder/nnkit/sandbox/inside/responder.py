@@ -223,8 +223,10 @@ class Responder:
             )
             return raised
 
-        unaided = {*request.answers} - request.aids.keys()
-        idle = set(request.slow) - driver.dependence.reaching(unaided) if request.slow else set()
+        slow = set(request.slow).difference(request.skip)
+        unaided = [name for name in request.answers if slow and name not in request.aids]
+        needed = {name: slow & driver.dependence.reaching([name]) for name in unaided}
+        idle = slow.difference(*needed.values()) if request.patient else slow
         driver.run(step, {*request.skip, *idle})
         # What follows is the grader's own work, which must not be charged to the last statement.
         self._send(wire.Running(None))
@@ -236,7 +238,8 @@ class Responder:
             n for n in found if n not in written and found[n].kind not in ("function", "value")
         ]
         untouched = [] if any(each.may_define_anything for each in driver.statements) else blank
-        return wire.Loaded(list(notes.values())[: limits.NOTES], found, untouched)
+        unsettled = [name for name in needed if needed[name]]
+        return wire.Loaded(list(notes.values())[: limits.NOTES], found, untouched, unsettled)
 
     def _new_driver(self, request: wire.Load) -> Driver:
         statements = split_all(

@@ -19,7 +19,11 @@ from nnkit.authoring.packing import zipped
 from nnkit.engine.pool import available_cores
 
 BIN = Path(sys.executable).parent
-_ENVIRONMENT = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+# An installed kit has its bytecode, as Otter does.
+_ENVIRONMENT = os.environ | {
+    "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+    "PYTHONDONTWRITEBYTECODE": "",
+}
 Command = list[str | Path]
 
 

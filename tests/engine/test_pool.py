@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 
 from helpers import WRONG_DENSE, worked, write
 from nnkit.engine.pool import Pool
@@ -17,26 +18,37 @@ def submission(folder, name, notebook):
     return [SubmittedFile(name, write(folder / name, notebook))]
 
 
-def test_a_workers_death_costs_only_the_submission_that_it_held(pools, tmp_path):
+@pytest.mark.parametrize(("deaths", "total"), [(1, 85), (2, None)])
+def test_a_workers_death_costs_only_a_submission_that_brings_it_about_again(
+    pools, tmp_path, deaths, total
+):
     endless = worked(
         predict="def predict(a, threshold=0.5):\n    open('running', 'w')\n    while True: pass"
     )
-    notebooks = [worked(), endless, worked(dense=WRONG_DENSE)]
+    notebooks = [worked(), endless, *[worked(dense=WRONG_DENSE)] * 30]
     submissions = [submission(tmp_path, f"{n}.ipynb", each) for n, each in enumerate(notebooks)]
-    bundle = pools("hw01").bundle
 
-    def kill_it_in_the_endless_answer(worker):
+    def kill_in_the_endless_answer(worker):
         while not any(os.path.exists(f"{server.cwd()}/running") for server in worker.children()):
             time.sleep(0.01)
         worker.kill()
 
-    with Pool(bundle, "off") as pool:
-        pool.warm_up()
-        worker = psutil.Process(pool._workers[0].submit(os.getpid).result())
-        threading.Thread(target=kill_it_in_the_endless_answer, args=[worker], daemon=True).start()
-        results = pool.grade_all(submissions)
-    assert [result.total for result in results] == [100, None, 70]
-    assert [review.kind for review in results[1].reviews] == ["grader_fault"]
+    class Doomed(Pool):
+        def _new_worker(self):
+            worker = super()._new_worker()
+            if len(self._workers) <= deaths:
+                process = psutil.Process(worker.submit(os.getpid).result())
+                threading.Thread(
+                    target=kill_in_the_endless_answer, args=[process], daemon=True
+                ).start()
+            return worker
+
+    steps = []
+    with Doomed(pools("hw01").bundle, "off") as pool:
+        results = pool.grade_all(submissions, lambda: steps.append(1))
+    assert [result.total for result in results] == [100, total, *[70] * 30]
+    assert [review.kind for review in results[1].reviews] == ["grader_fault"] * (total is None)
+    assert len(steps) == len(notebooks)
 
 
 def test_the_caller_keeps_its_folder_and_modules_and_may_be_any_thread(pools, tmp_path):

@@ -18,7 +18,7 @@ from nnkit.authoring.course import KIT, NNCHECK
 from nnkit.authoring.packing import below, read_folder
 from nnkit.container import image
 from nnkit.container.inside import JOB, Job, Report, SentFile
-from nnkit.engine.pool import Pool, available_cores
+from nnkit.engine.pool import Pool, Submissions, available_cores
 from nnkit.model.assignment import Bundle
 from nnkit.model.errors import KitError, NeedsReview, NoWall
 from nnkit.model.protection import WallChoice
@@ -47,7 +47,7 @@ class PoolOrContainer(Pool):
         self._stated_jobs, self._say = jobs, say
 
     def grade_all(
-        self, submissions: list[list[SubmittedFile]], advance: Callable[[], None] = lambda: None
+        self, submissions: Submissions, advance: Callable[[], None] = lambda: None
     ) -> list[Result]:
         try:
             return super().grade_all(submissions, advance)
@@ -69,7 +69,7 @@ class PoolOrContainer(Pool):
         ]
 
     def _in_a_container(
-        self, engine: str, submissions: list[list[SubmittedFile]], advance: Callable[[], None]
+        self, engine: str, submissions: Submissions, advance: Callable[[], None]
     ) -> list[Result]:
         tag, name = (
             image.image_for(engine, self.bundle.manifest, self._say),
@@ -112,7 +112,7 @@ class PoolOrContainer(Pool):
                 f"The container stopped before it had finished. {image.last_words(log.read())}"
             )
 
-    def _send(self, pipe: IO[bytes], submissions: list[list[SubmittedFile]]) -> None:
+    def _send(self, pipe: IO[bytes], submissions: Submissions) -> None:
         """The pipe stays open, and the container ends if it closes."""
         folders = {"kit/nnkit": KIT, "kit/nncheck": NNCHECK, "bundle": self.bundle.folder}
         with tarfile.open(fileobj=pipe, mode="w|") as archive:

@@ -192,10 +192,9 @@ class Engine:
                     limits.CALL_SECONDS, *(each.seconds for each in self.manifest.questions)
                 )
                 aids = Aids(self._solution(), plan.aids, seconds)
-            server = self._server(plan.faithful)
-            return NotebookRun(server, program, plan, aids, patient=plan.faithful)
+            return NotebookRun(self._server(plan.faithful), program, plan, aids, patient=False)
 
-        scorer = Scorer(self.manifest, notebook, start)
+        scorer = Scorer(self.manifest, self.guide, notebook, start)
         tests = {
             name: [test for test in each if not (public_only and test.case.hidden)]
             for name, each in self.tests.items()

@@ -49,7 +49,7 @@ class NotebookRun:
     def __init__(
         self, server: Server, program: Program, plan: Plan, aids: Aids, *, patient: bool = True
     ) -> None:
-        """Unless it is `patient`, it skips every slow statement until it is asked to `settle`."""
+        """Unless it is `patient`, it skips every slow statement until an answer needs one."""
         self.plan, self.aids, self._is_patient = plan, aids, patient
         self.departures: list[tuple[Position, Departure | Stall]] = []
         """Every way in which its top-level statements were not run as the student's Jupyter would."""
@@ -98,6 +98,8 @@ class NotebookRun:
     def settle(self, answers: list[str]) -> None:
         """Waits for the slow statements, if one of them can reach these."""
         if not self._is_patient and not set(answers).isdisjoint(self.loaded.unsettled):
+            if self.has_lent_objects:
+                self.doubt("asks for a slow answer while it holds another's objects")
             self._is_patient = True
             self.restart()
 
@@ -143,6 +145,7 @@ class NotebookRun:
 
     def found(self, name: str) -> wire.Found:
         if name not in self._found:
+            self.settle([name])
             found = self.loaded.found.get(name)
             if found is None or found.kind == "value":
                 found = self._ask(wire.Get(name), wire.Found)

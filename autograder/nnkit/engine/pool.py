@@ -6,6 +6,7 @@ import path to itself. Here it has them without disturbing the caller's, which m
 
 import atexit
 import contextlib
+import gc
 import multiprocessing
 import os
 import shutil
@@ -13,9 +14,12 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from itertools import chain
 from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
@@ -32,8 +36,12 @@ if TYPE_CHECKING:
     from nnkit.engine.grader import Engine
 
 T = TypeVar("T")
+Submissions = list[list[SubmittedFile]]
 # Starting a worker costs about as much as grading this many.
 _WORTH_A_WORKER = 4
+# A worker that was sent one at a time would wait for the caller after each.
+_HANDFUL = 12
+_MOMENT_SECONDS = 0.3
 _engine: "Engine"
 """In a worker's process, the engine that it holds."""
 
@@ -85,7 +93,7 @@ class Pool:
             return self.bundle.manifest.needs_review(grader_fault("its process was killed"))
 
     def grade_all(
-        self, submissions: list[list[SubmittedFile]], advance: Callable[[], None] = lambda: None
+        self, submissions: Submissions, advance: Callable[[], None] = lambda: None
     ) -> list[Result]:
         jobs = max(1, min(self._jobs, len(submissions) // _WORTH_A_WORKER))
         for _ in range(jobs - self._idle.qsize()):
@@ -95,16 +103,25 @@ class Pool:
                 with contextlib.suppress(BrokenProcessPool):
                     worker.submit(_keep_to, core)
 
-        def grade(files: list[SubmittedFile]) -> Result:
-            result = self.grade(files)
-            advance()
-            return result
-
         waiters = ThreadPoolExecutor(jobs)
         try:
-            return list(waiters.map(grade, submissions))
+            grade = partial(self._grade_handful, advance=advance)
+            return list(chain.from_iterable(waiters.map(grade, _handfuls(submissions, jobs))))
         finally:
             waiters.shutdown(wait=False, cancel_futures=True)
+
+    def _grade_handful(self, handful: Submissions, advance: Callable[[], None]) -> list[Result]:
+        results: list[Result] = []
+        while left := handful[len(results) :]:
+            try:
+                graded = self.run(_grade_for_a_moment, left)
+            except BrokenProcessPool:
+                # Only one that does the same again, alone, is to blame.
+                graded = list(map(self.grade, left))
+            results += graded
+            for _ in graded:
+                advance()
+        return results
 
     def _new_worker(self) -> ProcessPoolExecutor:
         """An executor to each process, since a death fails everything that its executor holds."""
@@ -114,6 +131,15 @@ class Pool:
         with _deaf_to_interrupts():
             worker.submit(_with_engine, _warm_up)
         return worker
+
+
+def _handfuls(submissions: Submissions, jobs: int) -> Iterator[Submissions]:
+    """They shrink towards the end, so that the workers finish together."""
+    start = 0
+    while left := len(submissions) - start:
+        size = max(1, min(_HANDFUL, left // (8 * jobs)))
+        yield submissions[start : start + size]
+        start += size
 
 
 @contextlib.contextmanager
@@ -178,7 +204,18 @@ def _with_engine(task: Callable[..., T], *arguments: Any) -> T:
 
 def _warm_up(engine: "Engine") -> None:
     engine.warm_up()
+    gc.freeze()
 
 
 def _grade(engine: "Engine", files: list[SubmittedFile]) -> Result:
     return engine.grade(files)
+
+
+def _grade_for_a_moment(engine: "Engine", submissions: Submissions) -> list[Result]:
+    """The first few, so that progress shows however slow they are."""
+    results, deadline = [], time.monotonic() + _MOMENT_SECONDS
+    for files in submissions:
+        results.append(engine.grade(files))
+        if time.monotonic() > deadline:
+            break
+    return results

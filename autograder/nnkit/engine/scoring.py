@@ -1,11 +1,13 @@
 """Scoring one notebook. A quick run may award points, but only a faithful one may take them."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import msgspec
 
+from nncheck.guide import Guide
 from nnkit.engine import doubts
 from nnkit.engine.cases import BrokenCase, Test, explain
 from nnkit.engine.notebook_run import NotebookRun, Plan
@@ -21,9 +23,13 @@ from nnkit.sandbox.child import Abandoned
 
 class Scorer:
     def __init__(
-        self, manifest: Manifest, notebook: Notebook, start: Callable[[Plan], NotebookRun]
+        self,
+        manifest: Manifest,
+        guide: Guide,
+        notebook: Notebook,
+        start: Callable[[Plan], NotebookRun],
     ) -> None:
-        self._manifest, self._notebook, self._start = manifest, notebook, start
+        self._manifest, self._guide, self._notebook, self._start = manifest, guide, notebook, start
         self._runs: dict[Plan, NotebookRun] = {}
         self._begun: dict[str, Trial] = {}
         self._as_written = self._run(Plan())
@@ -97,8 +103,11 @@ class Scorer:
     ) -> Iterator[Plan]:
         """Each is asked for only when those before it have been `tried`, and have lost points."""
         for faithful in (False, True):
-            # Aided first: if the earlier answer loops for ever, that saves waiting for it again.
-            for whole in dict.fromkeys([Plan(faithful, aids), Plan(faithful)]):
+            wholes = [Plan(faithful), Plan(faithful, aids)]
+            # Aids cost a fresh child, but save waiting again for an earlier answer that never ends.
+            if wholes[1] in self._runs or (aids and self._seems_to_use(question, aids)):
+                wholes.reverse()
+            for whole in dict.fromkeys(wholes):
                 yield whole
                 # An answer that later cells may have changed counts as it was at its check, too.
                 if trace := tried[-1].trace:
@@ -109,8 +118,16 @@ class Scorer:
                 yield Plan(faithful, aids | unusual)
             if not any(trial.departed for trial in tried):
                 return
-            if tried[0].repeats(witness_of(question.name, self._notebook)):
+            aided = next(each for each in tried if each.run.plan.aids == aids)
+            if aided.repeats(witness_of(question.name, self._notebook)):
                 return
+
+    def _seems_to_use(self, question: Question, names: frozenset[str]) -> bool:
+        found, reached = self._as_written.loaded.found, self._guide.tried_together(question.answers)
+        for each in filter(None, map(found.get, reached)):
+            words = re.findall(r"\w+", f"{each.code}\n{each.related_code}")
+            reached += (found.keys() & words).difference(reached)
+        return not names.isdisjoint(reached)
 
     def _run(self, plan: Plan) -> NotebookRun:
         if plan not in self._runs:

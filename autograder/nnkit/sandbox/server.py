@@ -55,10 +55,10 @@ class Server:
         return self._spawn(clock, side_files, exchange)
 
     def end_child(self) -> None:
-        if self._child:
-            self._child.channel.close()
+        if child := self._child:
             self._child = None
-            self._launcher.end()
+            with child.channel:
+                self._launcher.end()
             self._scratch.reset()
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -31,26 +32,47 @@ def in_one_piece() -> Iterator[None]:
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
-    thread, finished = ctypes.c_ulong(threading.get_ident()), threading.Event()
-    busy_until = time.process_time() + seconds
-    waiting_until = time.monotonic() + _WAITING_FACTOR * seconds
+    watchdog = Watchdog()
+    return watchdog.guarding(lambda: watchdog.within(seconds, work))
 
-    def watch() -> None:
-        while not finished.wait(0.05):
-            if time.process_time() > busy_until or time.monotonic() > waiting_until:
-                if _unbroken:
-                    _unbroken[0].set()
-                    continue
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(OutOfTime))
 
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
+class Watchdog:
+    """Times many small pieces of work with one thread, which takes longer to start than they do."""
+
+    def __init__(self) -> None:
+        self._busy_until = self._waiting_until = math.inf
+
+    def guarding(self, job: Callable[[], T]) -> T:
+        """`within` works only during `job`."""
+        finished = threading.Event()
+        watcher = threading.Thread(
+            target=self._watch, args=[threading.get_ident(), finished], daemon=True
+        )
+        watcher.start()
+        try:
+            try:
+                return job()
+            finally:
+                finished.set()
+        finally:
+            # Once more, since the exception can land in the line above.
+            finished.set()
+            watcher.join()
+
+    def within(self, seconds: float, work: Callable[[], T]) -> T:
+        self._busy_until = time.process_time() + seconds
+        self._waiting_until = time.monotonic() + _WAITING_FACTOR * seconds
         try:
             return work()
         finally:
-            finished.set()
-    finally:
-        # Once more, since the exception can land in the line above.
-        finished.set()
-        watcher.join()
+            self._busy_until = self._waiting_until = math.inf
+
+    def _watch(self, thread: int, finished: threading.Event) -> None:
+        while not finished.wait(0.05):
+            if time.process_time() > self._busy_until or time.monotonic() > self._waiting_until:
+                if _unbroken:
+                    _unbroken[0].set()
+                    continue
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(thread), ctypes.py_object(OutOfTime)
+                )

@@ -26,5 +26,6 @@ def recovered(code: Collection[str], text_cells: Cells, guide: Guide) -> Cells:
 
 def is_code_for(answers: Collection[str], text: str) -> bool:
     names = "|".join(map(re.escape, answers))
-    definition = rf"^(?:def +(?:{names}) *\(|(?:{names}) *=[^=])"
-    return "```" not in text and bool(re.search(definition, text, re.MULTILINE))
+    # A newline is found much sooner than `^` is.
+    definition = rf"\n(?:def +(?:{names}) *\(|(?:{names}) *=[^=])"
+    return "```" not in text and bool(re.search(definition, f"\n{text}"))

@@ -25,7 +25,7 @@ from nncheck.hints.edits.scope import Scope, scope_of
 from nncheck.hints.probing import Outputs, numbers_in, probe
 from nncheck.values.calls import quote
 from nncheck.values.inspection import functions_of, names_used
-from nncheck.values.time_limit import OutOfTime, within
+from nncheck.values.time_limit import OutOfTime, Watchdog
 
 _SECONDS = 1.5
 _TRIES = 3000
@@ -110,13 +110,14 @@ def find_repair(
 
     To look `briefly` is to try only single edits, of kinds that outputs alone do not tell apart.
     """
+    watchdog = Watchdog()
     try:
-        search = _Search(answer, function, guide, earlier, briefly)
+        search = _Search(answer, function, guide, earlier, briefly, watchdog)
     except (SyntaxError, IndexError, AttributeError):
         return None
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return search.run(is_known)
+        return watchdog.guarding(partial(search.run, is_known))
 
 
 class _Search:
@@ -127,6 +128,7 @@ class _Search:
         guide: AnswerGuide,
         earlier: list[str],
         briefly: bool,
+        watchdog: Watchdog,
     ) -> None:
         self._globals, self._name, self._guide = function.__globals__, answer.__name__, guide
         self._used = names_used(answer)
@@ -147,7 +149,7 @@ class _Search:
         # Taken once, since what a first edit removes has not been left out by the student.
         trees = list(self._definitions.values())
         self._scopes = {f: scope_of(tree, trees, earlier) for f, tree in self._definitions.items()}
-        self._briefly = briefly
+        self._briefly, self._watchdog = briefly, watchdog
         self._rules = ([], _TELLTALE) if briefly else (_FIRST, _REST)
         """Those that are tried before moving statements, and after."""
         self._right = numbers_in(guide.outputs)
@@ -249,7 +251,7 @@ class _Search:
                     return
 
         with contextlib.suppress(Exception, OutOfTime):
-            within(_SECONDS_A_TRY, attempt)
+            self._watchdog.within(_SECONDS_A_TRY, attempt)
         return outputs
 
     def _edits(self, *, with_swaps: bool = False) -> Iterator[Edit]:

@@ -58,6 +58,7 @@ def main(standard_path: list[str]) -> NoReturn:
     # What answers may import, with whatever that has imported in turn.
     packages = (_top_level_packages() - before) | set(settings.importable)
     guide = read_guide(Path(settings.guide))
+    warm_up.magics_without_a_shell()
     # Python speeds a function up only after several calls.
     warm_up.responder(guide, rounds=10 if settings.forks else 1)
     if settings.forks:
@@ -68,6 +69,7 @@ def main(standard_path: list[str]) -> NoReturn:
     paths += readable.all_installed(settings.private_packages) if sites else []
     proof.choose_samples(paths if settings.wall != NO_WALL else [])
     wall = walls.raise_wall(settings, paths, sites)
+    responder = Responder(guide, shell)
 
     def settle_in() -> None:
         os.chdir(wall.scratch)
@@ -91,7 +93,7 @@ def main(standard_path: list[str]) -> NoReturn:
             wall.confine()
             # Python reseeds this generator after a fork.
             random.seed(0)
-            Responder(channel, guide, shell).serve()
+            responder.serve(channel)
         finally:
             os._exit(0)
 

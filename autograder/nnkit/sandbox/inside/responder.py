@@ -27,26 +27,28 @@ M = TypeVar("M", bound=wire.Message)
 
 
 class Responder:
+    channel: socket.socket
     _driver: Driver
     _own: list[Statement]
     """The statements that the student wrote."""
 
-    def __init__(self, channel: socket.socket, guide: Guide, shell: Kernel | None) -> None:
-        self._channel, self._guide, self._shell = channel, guide, shell
+    def __init__(self, guide: Guide, shell: Kernel | None) -> None:
+        """A server makes one ahead, of which each child gets a copy."""
+        self._guide, self._shell = guide, shell
         self._loans = Loans(self._ask)
         self._is_experimenting = False
         self._sink = fakes.Sink()
         self._departures: set[Departure] = set()
         """Those of the current statement or request."""
 
-    def serve(self) -> None:
-        farewell = wire.frame(wire.OutOfMemory())
+    def serve(self, channel: socket.socket) -> None:
+        self.channel, farewell = channel, wire.frame(wire.OutOfMemory())
         try:
             while True:
                 self._begin()
                 self.handle(self.receive())
         except MemoryError:
-            self._channel.sendall(farewell)
+            self.channel.sendall(farewell)
 
     def handle(self, request: wire.Request) -> None:
         reply = self._reply_to(request)
@@ -54,14 +56,14 @@ class Responder:
         self._send(reply)
 
     def receive(self) -> wire.Request:
-        [size] = wire.HEADER.unpack(self._channel.recv(wire.HEADER.size, socket.MSG_WAITALL))
+        [size] = wire.HEADER.unpack(self.channel.recv(wire.HEADER.size, socket.MSG_WAITALL))
         request: wire.Request = self._loans.decoder.decode(
-            self._channel.recv(size, socket.MSG_WAITALL)
+            self.channel.recv(size, socket.MSG_WAITALL)
         )
         return request
 
     def _send(self, message: wire.Message) -> None:
-        self._channel.sendall(wire.frame(message, self._loans.encoder))
+        self.channel.sendall(wire.frame(message, self._loans.encoder))
 
     def _await(self, message: wire.Message, expected: type[M]) -> M:
         """Before it answers, the grader may have requests of its own."""

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import importlib.util
 import io
 import socket
 import sys
@@ -12,7 +13,7 @@ import numpy as np
 from nncheck.guide import AnswerGuide, Guide
 from nncheck.running.dependence import Dependence
 from nncheck.running.kernels import ShellKernel
-from nncheck.running.statements import split_all
+from nncheck.running.statements import magic_translator, split_all
 from nncheck.values import plain
 from nnkit.model.cell import Cell
 from nnkit.sandbox import wire
@@ -38,6 +39,14 @@ f
 _OF_JUPYTER = ["contourpy", "ipywidgets", "kiwisolver", "matplotlib_inline", "pylab"]
 
 
+def magics_without_a_shell() -> None:
+    """IPython's `__init__` would load all the rest of it, for every fork to copy."""
+    if "IPython" not in sys.modules and (package := importlib.util.find_spec("IPython")):
+        sys.modules["IPython"] = importlib.util.module_from_spec(package)
+        magic_translator()
+        del sys.modules["IPython"]
+
+
 def responder(guide: Guide, rounds: int) -> None:
     """This also imports what would be out of reach behind the wall."""
     Dependence(split_all(enumerate([*guide.given_cells, *guide.demonstrations])))
@@ -60,7 +69,8 @@ def responder(guide: Guide, rounds: int) -> None:
         main = sys.modules["__main__"]
         for request in requests * rounds:
             if isinstance(request, wire.Load):
-                warmed = Responder(ours, guide, None)
+                warmed = Responder(guide, None)
+                warmed.channel = ours
             theirs.sendall(wire.frame(request))
             warmed.handle(warmed.receive())
             theirs.recv(2**20)

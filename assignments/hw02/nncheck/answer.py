@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import io
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Protocol
@@ -221,7 +222,7 @@ class Answer:
         packed = invocation.packed() if result.raised or want is not None else None
         subject = self._subject(invocation)
         if not isinstance(self._found, Remote):
-            with contextlib.suppress(OutOfTime):
+            with contextlib.suppress(OutOfTime), contextlib.redirect_stdout(io.StringIO()):
                 work = partial(diagnose, subject, self._found, self._guide, packed)
                 return within(self._seconds + HINT_SECONDS, work)
             return Hint()

@@ -3,8 +3,6 @@
 This runs beside the notebook, in its kernel or behind the wall. Hints never change the points.
 """
 
-import contextlib
-import io
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,7 +32,7 @@ def diagnose(subject: str, answer: Any, guide: Guide, arguments: Any) -> Hint:
 
     `arguments` are those of the failed call. Without them, the first public input that fails.
     """
-    with contextlib.redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
+    with np.errstate(all="ignore"):
         return _earlier_fault(subject, answer, guide) or _own_fault(
             subject, answer, guide, arguments
         )

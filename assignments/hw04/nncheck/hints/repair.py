@@ -14,16 +14,15 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from nncheck.compare import Numbers, same
 from nncheck.guide import AnswerGuide
-from nncheck.hints.edits import calling, flow, formulas, positions
-from nncheck.hints.edits.scope import Scope, scope_of
+from nncheck.hints.edits.proposals import Edit, proposals
+from nncheck.hints.edits.scope import scope_of
 from nncheck.hints.probing import Outputs, numbers_in, probe
-from nncheck.values.calls import quote
 from nncheck.values.inspection import functions_of, names_used
 from nncheck.values.time_limit import OutOfTime, Watchdog
 
@@ -32,60 +31,6 @@ _TRIES = 3000
 _FOLLOWED_UP = 8
 _SECONDS_A_TRY = 0.1
 """An edit may have made a loop endless."""
-# The first edit that works is the one reported, so the more particular rules come first.
-_TELLTALE = [flow.statements, flow.containers, calling.argument_order]
-_PARTICULAR = [
-    *_TELLTALE,
-    calling.how_it_is_called,
-    calling.axes,
-    positions.indexing,
-    flow.unpacking,
-    flow.unused_turns,
-    flow.direction,
-    formulas.brackets,
-]
-# Many an edit works only by putting a needless step out of action, so removals come early.
-_FIRST = [flow.containers, calling.missing_argument, flow.needless]
-_REST = [
-    formulas.too_much,
-    *(rule for rule in _PARTICULAR if rule is not flow.containers),
-    positions.sizes,
-    formulas.operators,
-    calling.relatives,
-    formulas.variables,
-    formulas.too_little,
-    formulas.targets,
-    formulas.factors,
-]
-# Someone who makes one of these slips is likely to make it at every chance.
-_HABITS = [calling.how_it_is_called, calling.relatives, calling.axes]
-
-
-class Change(NamedTuple):
-    holder: ast.AST
-    field: str
-    at: int | None
-    new: Any
-    """The field's value or, if that is a list, the nodes that take the place of the one `at`."""
-
-
-@dataclass(frozen=True)
-class Edit:
-    line: str
-    idea: str
-    changes: list[Change]
-    """Several, if the same slip is repeated."""
-    is_particular: bool = True
-    """Whether it undoes one known kind of slip, and so means something even if more is wrong."""
-
-    @contextlib.contextmanager
-    def applied(self) -> Iterator[None]:
-        with contextlib.ExitStack() as undo:
-            for holder, field, at, new in reversed(self.changes):
-                old = getattr(holder, field)
-                undo.callback(setattr, holder, field, old)
-                setattr(holder, field, new if at is None else [*old[:at], *new, *old[at + 1 :]])
-            yield
 
 
 @dataclass(frozen=True)
@@ -150,14 +95,15 @@ class _Search:
         trees = list(self._definitions.values())
         self._scopes = {f: scope_of(tree, trees, earlier) for f, tree in self._definitions.items()}
         self._briefly, self._watchdog = briefly, watchdog
-        self._rules = ([], _TELLTALE) if briefly else (_FIRST, _REST)
-        """Those that are tried before moving statements, and after."""
         self._right = numbers_in(guide.outputs)
         self._same = partial(same, within=guide.within)
         self._order = list(range(len(self._right)))
         self._tries, self._deadline = 0, time.process_time() + _SECONDS
 
     def run(self, is_known: Callable[[Outputs], bool]) -> Repair | None:
+        if self._briefly:
+            edit = next(self._passing(with_swaps=True), None)
+            return Repair([edit], self._right, True) if edit else None
         start = self._outputs()
         base = self._progress(start)
         # An input that fails now is the quickest way to tell that an edit has not helped.
@@ -165,13 +111,11 @@ class _Search:
         steps: list[tuple[Edit, Outputs]] = []
         for edit in self._edits(with_swaps=True):
             with edit.applied():
-                outputs = self._outputs(must_pass=self._briefly)
+                outputs = self._outputs()
             if self._progress(outputs)[0] == len(outputs):
                 return Repair([edit], outputs, True)
             if any(each is not None for each in outputs) and not all(map(_alike, outputs, start)):
                 steps.append((edit, outputs))
-        if self._briefly:
-            return None
         steps.sort(key=lambda step: self._progress(step[1]), reverse=True)
         known = [step for step in steps if is_known(step[1])]
         better = [step for step in steps if self._progress(step[1]) > base]
@@ -198,12 +142,14 @@ class _Search:
 
     def _completing(self, first: Edit) -> Edit | None:
         with first.applied():
-            for second in self._edits():
-                with second.applied():
-                    outputs = self._outputs(must_pass=True)
-                if self._progress(outputs)[0] == len(outputs) and self._quotes_truly(second):
-                    return second
-        return None
+            return next(filter(self._quotes_truly, self._passing()), None)
+
+    def _passing(self, *, with_swaps: bool = False) -> Iterator[Edit]:
+        for edit in self._edits(with_swaps=with_swaps):
+            with edit.applied():
+                outputs = self._outputs(must_pass=True)
+            if self._progress(outputs)[0] == len(outputs):
+                yield edit
 
     def _quotes_truly(self, edit: Edit) -> bool:
         """A second edit's idea may quote code that only the first edit wrote."""
@@ -256,47 +202,10 @@ class _Search:
 
     def _edits(self, *, with_swaps: bool = False) -> Iterator[Edit]:
         """As a second edit, swapping two steps is more often luck than the cure."""
-        for edit in self._all_edits(with_swaps):
+        for edit in proposals(self._definitions, self._scopes, self._briefly, with_swaps):
             if self._tries > _TRIES or time.process_time() > self._deadline:
                 return
             yield edit
-
-    def _all_edits(self, with_swaps: bool) -> Iterator[Edit]:
-        alike: dict[tuple[str, int], list[Edit]] = {}
-        for function, definition in self._definitions.items():
-            scope, nodes = self._scopes[function], list(ast.walk(definition))
-            line = partial(_line_of, function)
-            for rule in [*self._rules[0], None, *self._rules[1]]:
-                if rule is None:
-                    yield from _moves(nodes, scope, line, with_swaps)
-                    continue
-                for holder, field, index, node in (slot for each in nodes for slot in _slots(each)):
-                    for choice, (source, idea) in enumerate(rule(node, scope)):
-                        if (new := _parsed(source, node)) is not None:
-                            change = Change(holder, field, index, new[0] if index is None else new)
-                            yield (edit := Edit(line(node), idea, [change], rule in _PARTICULAR))
-                            if rule in _HABITS:
-                                alike.setdefault((idea, choice), []).append(edit)
-        for first, *others in alike.values():
-            if others:
-                changes = [each.changes[0] for each in (first, *others)]
-                yield Edit(first.line, first.idea, changes, first.is_particular)
-
-
-def _line_of(function: FunctionType, node: Any) -> str:
-    return quote(linecache.getline(function.__code__.co_filename, node.lineno).strip())
-
-
-def _moves(
-    nodes: list[ast.AST], scope: Scope, line: Callable[[Any], str], with_swaps: bool
-) -> Iterator[Edit]:
-    for holder in nodes:
-        if isinstance(block := getattr(holder, "body", None), list):
-            moves = flow.rearrangements(block, scope, is_whole=holder is nodes[0])
-            for some, is_particular in ((moves, True), (flow.swaps(block * with_swaps), False)):
-                for changed, moved, idea in some:
-                    change = Change(holder, "body", None, changed)
-                    yield Edit(line(moved), idea, [change], is_particular)
 
 
 def definition_of(function: FunctionType) -> ast.FunctionDef:
@@ -315,24 +224,3 @@ def _alike(a: Numbers | None, b: Numbers | None) -> bool:
 
 def _bare(code: str) -> str:
     return re.sub(r"[\s()]", "", code)
-
-
-def _slots(holder: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
-    for field, value in ast.iter_fields(holder):
-        for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
-            if isinstance(node, (ast.expr, ast.stmt)):
-                yield holder, field, index, node
-
-
-def _parsed(source: str, old: Any) -> list[Any] | None:
-    """As nodes that can stand where `old` does."""
-    try:
-        new: list[Any] = ast.parse(source).body
-        if isinstance(old, ast.expr):
-            is_stored = isinstance(getattr(old, "ctx", None), ast.Store)
-            new = ast.parse(f"{source} = 0").body[0].targets if is_stored else [new[0].value]  # type: ignore[attr-defined]
-    except SyntaxError:
-        return None
-    for root in new:
-        ast.increment_lineno(root, old.lineno - 1)
-    return new

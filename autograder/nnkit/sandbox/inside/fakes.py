@@ -118,7 +118,7 @@ def install(packages: list[str], *, faithful: bool) -> None:
 def _print_cheaply(real_print: Callable[..., None], *values: object, **options: Any) -> None:
     """Laying an array out takes longer than most answers do, and here nobody reads it."""
     if isinstance(options.get("file") or sys.stdout, Sink):
-        values = tuple("" if type(each) is np.ndarray else each for each in values)
+        values = tuple("" if type(each).__str__ is np.ndarray.__str__ else each for each in values)
     real_print(*values, **options)
 
 

@@ -7,7 +7,6 @@ import secrets
 import shutil
 import socket
 import subprocess
-import sys
 import sysconfig
 import time
 import venv
@@ -37,10 +36,9 @@ def open_page(width=1200, height=900):
 
 def python_without_the_kit(folder):
     """A venv that borrows this one's libraries. The kit is an editable install, so it stays behind."""
-    venv.create(folder, symlinks=True)
-    version = f"python{sys.version_info.major}.{sys.version_info.minor}"
-    write(folder / "lib" / version / "site-packages/borrowed.pth", sysconfig.get_path("purelib"))
-    python = folder / "bin/python"
+    venv.create(folder, symlinks=os.name != "nt")
+    write(next(folder.rglob("site-packages")) / "borrowed.pth", sysconfig.get_path("purelib"))
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     assert subprocess.run(
         [python, "-I", "-c", "import nnref"], capture_output=True, check=False
     ).returncode

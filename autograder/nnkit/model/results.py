@@ -125,7 +125,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     student_ids: list[str] = []
     attempt: str = ""
     scale: Scale | None = None
-    copies: list["Result"] = []
+    copies: "list[Result]" = []
     """Where it holds several worked copies, what each would get."""
 
     def with_questions(self, questions: list[QuestionResult]) -> "Result":

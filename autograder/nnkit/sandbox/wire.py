@@ -195,7 +195,7 @@ class Kind(msgspec.Struct, array_like=True, frozen=True):
     module: Text
     name: Text
     abilities: list[str]
-    bases: list["Kind | int"]
+    bases: "list[Kind | int]"
 
 
 class Lent(msgspec.Struct, array_like=True, frozen=True):

@@ -1,5 +1,6 @@
 """Workers come and go without disturbing the caller or the other submissions."""
 
+import contextlib
 import os
 import sys
 import threading
@@ -29,9 +30,12 @@ def test_a_workers_death_costs_only_a_submission_that_brings_it_about_again(
     submissions = [submission(tmp_path, f"{n}.ipynb", each) for n, each in enumerate(notebooks)]
 
     def kill_in_the_endless_answer(worker):
-        while not any(os.path.exists(f"{server.cwd()}/running") for server in worker.children()):
+        while worker.is_running():
             time.sleep(0.01)
-        worker.kill()
+            # Where there is no fork, processes come and go meanwhile.
+            with contextlib.suppress(psutil.Error):
+                if any(os.path.exists(f"{each.cwd()}/running") for each in worker.children()):
+                    return worker.kill()
 
     class Doomed(Pool):
         def _new_worker(self):

@@ -92,7 +92,7 @@ def test_a_file_handed_in_never_displaces_the_assignments(grade):
         ),
         ("theta_not = Out[41]", "order in which"),
         ("import os\ntheta_not = os._exit(0)", "ended the Python interpreter"),
-        ("theta_not = [t'{9}', except_]", "syntax"),
+        ("theta_not = [t'{9!z}']", "syntax"),
     ],
 )
 def test_what_no_run_can_do_is_review_of_that_question_alone(grade_answers, code, cause):

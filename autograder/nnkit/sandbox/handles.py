@@ -144,6 +144,7 @@ class Mirror(type):
         # A test is deriving a class. That is made beside its base, and its methods run here.
         base = next(each for each in bases if isinstance(each, Mirror))
         cell = members.pop("__classcell__", None)
+        members.pop("__classdictcell__", None)
         derived = base.__remote__.user.use("derive", name, bases, members)
         if cell is not None:
             cell.cell_contents = derived

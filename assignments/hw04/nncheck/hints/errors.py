@@ -98,15 +98,16 @@ _MEANINGS = [
         "Round brackets call a function, but what stands before them here is of type {}.",
     ),
     (
+        # From Python 3.13, the function's name comes first.
+        r"(?=.*keyword argument)(?=.*'(axis|keepdims)').*\b(max|min|sum)\(",
+        "=",
+        "Python's own `{1}` takes no `{0}`. NumPy's does.",
+    ),
+    (
         r"(\w+)\(\) got an unexpected keyword argument '(\w+)'",
         "=",
         "`{1}` is given to `{0}`, which does not take it. Check which function's brackets it is "
         "in, and its spelling.",
-    ),
-    (
-        r"'(\w+)' is an invalid keyword argument for (max|min|sum)",
-        "=",
-        "Python's own `{1}` takes no `{0}`. NumPy's does.",
     ),
     (
         r"(?:operand type|not supported between).*'list'|can't multiply sequence",

@@ -6,6 +6,7 @@ from helpers import nnkit, totals, unpack_released, write
 from lesson_samples import relu_master
 from nnkit.authoring.build import build
 from nnkit.authoring.course import Course
+from nnkit.authoring.folders import differences
 from nnkit.authoring.mock_student import fill
 from nnkit.model.errors import KitError
 
@@ -78,3 +79,10 @@ def test_a_prompt_that_speaks_of_the_solution_is_no_slip(tmp_path):
     )
     write(tmp_path / "solutions/relu/relu.ipynb", relu_master(edit))
     assert b"YOUR SOLUTION" in build(Course(tmp_path), "relu").handout["relu.ipynb"]
+
+
+@pytest.mark.parametrize(("number", "is_stale"), [("-24.163128", False), ("-24.164", True)])
+def test_a_last_digit_does_not_make_a_handout_stale(tmp_path, number, is_stale):
+    name, guide = "nncheck/guide.json", '{"outputs": [NaN, [%s]]}'
+    write(tmp_path / name, guide % "-24.163129")
+    assert bool(differences(tmp_path, {name: (guide % number).encode()})) == is_stale

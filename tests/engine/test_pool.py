@@ -35,7 +35,7 @@ def test_a_workers_death_costs_only_a_submission_that_brings_it_about_again(
             # Where there is no fork, processes come and go meanwhile.
             with contextlib.suppress(psutil.Error):
                 if any(os.path.exists(f"{each.cwd()}/running") for each in worker.children()):
-                    return worker.kill()
+                    worker.kill()
 
     class Doomed(Pool):
         def _new_worker(self):

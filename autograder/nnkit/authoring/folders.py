@@ -2,6 +2,8 @@
 
 import ast
 import contextlib
+import json
+import math
 import os
 import tempfile
 import zipfile
@@ -88,8 +90,16 @@ def _is_inside(folder: Path, name: str) -> bool:
 
 
 def _gist(name: str, data: bytes) -> object:
-    """Otter rewrites test cases with `ast.unparse`, whose brackets vary between Pythons."""
-    if name.startswith("tests/"):
-        with contextlib.suppress(SyntaxError, ValueError):
+    """Otter rewrites test cases with `ast.unparse`, whose brackets vary between Pythons. A result's
+    last digit varies between NumPys."""
+    with contextlib.suppress(SyntaxError, ValueError):
+        if name.startswith("tests/"):
             return ast.dump(ast.parse(data))
+        if name.startswith("nncheck/") and name.endswith(".json"):
+            return json.loads(data, parse_float=_Rounded, parse_constant=str)
     return data
+
+
+class _Rounded(float):
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, float) and math.isclose(self, other, rel_tol=2e-7, abs_tol=2e-6)

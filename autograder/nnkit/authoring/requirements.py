@@ -109,4 +109,9 @@ def _version(requirement: Requirement) -> str:
 
 @cache
 def _distributions() -> dict[str, list[str]]:
-    return dict(metadata.packages_distributions())
+    if sys.version_info >= (3, 11):
+        from importlib.metadata import packages_distributions
+    else:
+        # Python's own misses any that has no top_level.txt, such as pandas.
+        from importlib_metadata import packages_distributions
+    return dict(packages_distributions())

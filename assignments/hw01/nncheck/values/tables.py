@@ -16,6 +16,16 @@ def _pandas() -> Any:
     return importlib.import_module("pandas")
 
 
+def _zone_parts(zone: Any) -> Any:
+    """Before version 3, pandas used pytz's zones, and it tells them from others of the same name."""
+    return zone_parts(zone), type(zone).__module__.partition(".")[0] == "pytz"
+
+
+def _zone(parts: Any) -> Any:
+    zone, is_of_pytz = parts
+    return importlib.import_module("pytz").timezone(zone) if is_of_pytz else zone_from(zone)
+
+
 def plain_table(value: Any) -> Any:
     """For an instance of a class that is derived from DataFrame or Series. Otherwise None."""
     pandas = sys.modules.get("pandas")
@@ -35,7 +45,7 @@ def _column_parts(column: Any) -> tuple[Any, ...]:
     if isinstance(dtype, pd.CategoricalDtype):
         return "category", np.asarray(array.codes), array.categories, dtype.ordered
     if isinstance(dtype, pd.DatetimeTZDtype):
-        return "zoned", array.tz_convert(None).to_numpy(), zone_parts(dtype.tz)
+        return "zoned", array.tz_convert(None).to_numpy(), _zone_parts(dtype.tz)
     if isinstance(dtype, pd.PeriodDtype):
         return "period", array.asi8, array.freqstr
     if isinstance(dtype, pd.IntervalDtype):
@@ -55,7 +65,7 @@ def _column(parts: tuple[Any, ...]) -> Any:
         case "category", np.ndarray(ndim=1) as codes, pd.Index() as categories, ordered:
             return pd.Categorical.from_codes(codes, categories, ordered)
         case "zoned", np.ndarray(ndim=1) as times, zone:
-            return pd.DatetimeIndex(times, tz="UTC").tz_convert(zone_from(zone)).array
+            return pd.DatetimeIndex(times, tz="UTC").tz_convert(_zone(zone)).array
         case "period", np.ndarray(ndim=1) as ordinals, str(frequency):
             return pd.arrays.PeriodArray(ordinals, dtype=pd.PeriodDtype(frequency))
         case "interval", left, right, closed:
@@ -100,7 +110,7 @@ def _counting_index(numbers: range, name: Any) -> Any:
 
 def _timestamp(time: np.datetime64, zone: Any) -> Any:
     stamp = _pandas().Timestamp(time)
-    return stamp if zone is None else stamp.tz_localize("UTC").tz_convert(zone_from(zone))
+    return stamp if zone[0] is None else stamp.tz_localize("UTC").tz_convert(_zone(zone))
 
 
 def _table_parts(table: Any) -> tuple[Any, ...]:
@@ -144,7 +154,7 @@ RECIPES: dict[str, Recipe] = {
         lambda frame: (frame.columns, frame.index, *(_column_parts(c) for _, c in frame.items())),
         _frame,
     ),
-    "pandas.Timestamp": Recipe(lambda t: (t.to_datetime64(), zone_parts(t.tz)), _timestamp),
+    "pandas.Timestamp": Recipe(lambda t: (t.to_datetime64(), _zone_parts(t.tz)), _timestamp),
     "pandas.Timedelta": Recipe(lambda t: [t.to_timedelta64()], lambda t: _pandas().Timedelta(t)),
     "pandas.Period": Recipe(
         lambda p: (p.ordinal, p.freqstr), lambda n, freq: _pandas().Period(ordinal=n, freq=freq)

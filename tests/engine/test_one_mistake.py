@@ -57,22 +57,16 @@ def test_an_aid_takes_lists_as_the_students_own_function_may(grade):
     assert lost(grade(worked(sigmoid=None, dense=dense))) == ["q1_sigmoid"]
 
 
-def test_a_value_built_with_an_endless_answer_gets_its_aid(grade):
+@pytest.mark.parametrize(
+    "body",
+    ["j = 0\n    while j < len(b):\n        row = W[:, j]", "return np.ones((10**5, 10**5))"],
+)
+def test_a_value_built_with_an_answer_that_hangs_or_crashes_gets_its_aid(grade, body):
     notebook = worked(
         "hw02",
-        to_theta="def to_theta(W, b):\n    j = 0\n    while j < len(b):\n        row = W[:, j]",
+        to_theta=f"def to_theta(W, b):\n    {body}",
         theta_or="theta_or = to_theta(np.array([[20.0], [20.0]]), np.array([-10.0]))",
     )
     result = grade(notebook, assignment="hw02")
     assert (lost(result), result.total) == (["q3_to_theta"], 85)
     assert question(result, "q5_gates").aided_by == ["to_theta"]
-
-
-def test_a_value_whose_making_crashed_in_a_wrong_answer_gets_its_aid(grade):
-    notebook = worked(
-        "hw02",
-        to_theta="def to_theta(W, b):\n    return np.ones((10**5, 10**5))",
-        theta_or="theta_or = to_theta(np.array([[20.0], [20.0]]), np.array([-10.0]))",
-    )
-    result = grade(notebook, assignment="hw02")
-    assert (lost(result), result.total) == (["q3_to_theta"], 85)

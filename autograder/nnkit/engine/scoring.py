@@ -44,7 +44,7 @@ class Scorer:
         # Public cases go first, so that a failure can be explained before the child is exposed.
         with contextlib.suppress(Abandoned, BrokenCase):
             for question in questions:
-                trial = Trial(question, tests[question.name], self._as_written)
+                trial = self._begin(question, tests[question.name], Plan())
                 self._begun[question.name] = trial
                 if not trial.verdict.passed:
                     break
@@ -85,7 +85,7 @@ class Scorer:
         trials: list[Trial] = []
         for plan in self._plans(question, aids, earlier & self._unusual, trials):
             begun = self._begun.pop(question.name, None) if plan == Plan() else None
-            trials.append(begun or Trial(question, tests, self._run(plan)))
+            trials.append(begun or self._begin(question, tests, plan))
             trials[-1].finish()
             if trials[-1].verdict.passed:
                 break
@@ -128,6 +128,11 @@ class Scorer:
             words = re.findall(r"\w+", f"{each.code}\n{each.related_code}")
             reached += (found.keys() & words).difference(reached)
         return not names.isdisjoint(reached)
+
+    def _begin(self, question: Question, tests: list[Test], plan: Plan) -> Trial:
+        run = self._run(plan)
+        run.settle(self._guide.tried_together(question.answers))
+        return Trial(question, tests, run)
 
     def _run(self, plan: Plan) -> NotebookRun:
         if plan not in self._runs:

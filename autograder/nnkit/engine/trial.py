@@ -17,7 +17,6 @@ class Trial:
         self.trace: wire.Traced | None = None
         """Only for a trial that lost points, and None if its child would not say."""
         self._question, self._tests = question, tests
-        run.settle(tests[0].guide.tried_together(question.answers) if tests else [])
         self._run_cases(hidden=False)
 
     def finish(self) -> None:

@@ -10,7 +10,7 @@ def test_time_runs_out_only_between_steps_that_must_stay_whole():
 
     def converse():
         while True:
-            with in_one_piece():
+            with in_one_piece:
                 begun.append(until := time.process_time() + 0.2)
                 while time.process_time() < until:
                     pass

@@ -17,6 +17,7 @@ from nncheck.values.plain import pack, unpack
 from nnkit.catalogue import Variant
 from nnkit.engine.grader import Engine
 from nnkit.engine.notebook_run import NotebookRun
+from nnkit.engine.proxy import Proxy
 from nnkit.model import limits
 from nnkit.model.errors import KitError
 from nnkit.sandbox import wire
@@ -85,7 +86,7 @@ def _fits_json(probe: Any) -> bool:
 @contextlib.contextmanager
 def _in_its_place(run: NotebookRun, variant: Variant) -> Iterator[None]:
     """All in one child, since on some systems a new one takes a second."""
-    run.renew_proxy(limits.PATIENT_SECONDS)
+    run.proxy = Proxy(run, limits.PATIENT_SECONDS)
     try:
         run.proxy.use("execute", f"__right__ = {variant.answer}\n{variant.code}")
     except Exception as error:

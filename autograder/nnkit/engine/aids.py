@@ -1,19 +1,18 @@
 """Aids: the reference's answers, lent to a notebook in place of its own wrong ones."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 from nncheck.values.calls import CallResult
-from nncheck.values.plain import pack, unpack
+from nncheck.values.plain import pack
 from nnkit.sandbox import wire
+from nnkit.sandbox.exchange import PassesForAFunction
 
 
 class Reference(Protocol):
     def found(self, name: str) -> wire.Found: ...
 
     def call(self, call: wire.Call, seconds: float) -> CallResult: ...
-
-    def renew_proxy(self, seconds: float) -> None: ...
 
 
 class Aids:
@@ -26,25 +25,21 @@ class Aids:
         self.packed: dict[str, Any] = {}
         self.has_values = False
         self.called: set[str] = set()
+        self.seconds = seconds
+        """For the reference, each time that it is used."""
         for name in sorted(names):
             assert reference
             found = reference.found(name)
-            self.has_values |= found.kind == "value"
-            if found.kind in ("function", "value"):
-                is_value = found.kind == "value"
-                self.packed[name] = (
-                    found.value if is_value else pack(self._aid(reference, name, seconds))
-                )
+            if found.kind == "value":
+                self.has_values, self.packed[name] = True, found.value
+            elif found.kind == "function":
+                self.packed[name] = pack(Aid(name, reference, self))
 
-    def _aid(self, reference: Reference, name: str, seconds: float) -> Callable[..., Any]:
-        def aid(*positional: Any, **keywords: Any) -> Any:
-            self.called.add(name)
-            # A scratch cell may have used the last one up, or been stopped in the middle of it.
-            reference.renew_proxy(seconds)
-            result = reference.call(wire.Call(name, pack((positional, keywords))), seconds)
-            if raised := result.raised:
-                # The reference's own traceback would quote its source.
-                raise ValueError(f"a right `{name}` cannot take these arguments ({raised.kind})")
-            return unpack(result.value, live=True)
 
-        return aid
+class Aid(PassesForAFunction):
+    def __init__(self, name: str, reference: Reference, among: Aids) -> None:
+        self.__name__, self._reference, self._among = name, reference, among
+
+    def call(self, arguments: Any, seconds: float) -> CallResult:
+        self._among.called.add(self.__name__)
+        return self._reference.call(wire.Call(self.__name__, arguments), seconds)

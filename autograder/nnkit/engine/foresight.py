@@ -11,7 +11,7 @@ import numpy as np
 
 from nncheck.compare import Numbers, as_numbers, tolerance
 from nncheck.values.calls import CallResult
-from nncheck.values.plain import unpack
+from nncheck.values.plain import NotPlain, unpack
 
 
 class Foreseen(msgspec.Struct, dict=True):
@@ -27,7 +27,11 @@ class Foreseen(msgspec.Struct, dict=True):
 
     def is_met(self, results: list[CallResult]) -> bool:
         shapes, wanted, slack = self._flat
-        got = [as_numbers(unpack(each.value)) for each in results if each.changed_arguments is None]
+        try:
+            values = [unpack(each.value) for each in results if each.changed_arguments is None]
+        except NotPlain:
+            return False
+        got = list(map(as_numbers, values))
         if [None if each is None else each.shape for each in got] != shapes:
             return False
         with np.errstate(all="ignore"):

@@ -1,54 +1,54 @@
-"""Doing what a child asks of something that it was lent: an aid, or a test's own function."""
+"""Doing what a child asks of something that it was lent: an aid, or a test's own function.
 
-from collections.abc import Callable
-from typing import Any
+What is meant for another child goes on as it came, packed.
+"""
 
-from nncheck.values.calls import CallResult, Raised, call
-from nncheck.values.kept import is_handle
+from nncheck.values.calls import CallResult, Raised
+from nncheck.values.kept import Kept, is_handle
+from nnkit.engine.aids import Aid
 from nnkit.sandbox import wire
 from nnkit.sandbox.child import Child, Stopped
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "special": lambda thing, name, /, *rest, **keywords: getattr(type(thing), name)(
-        thing, *rest, **keywords
-    ),
-    "getattr": getattr,
-    "setattr": setattr,
-}
+# Python's own protocols go by these. Any other error's words may quote the reference's source.
+_PASSED_ON = ("AttributeError", "IndexError", "KeyError", "LookupError", "StopIteration")
 
 
-def serve(use: wire.Use, child: Child) -> CallResult:
-    def perform(thing: Any, /, *positional: Any, **keywords: Any) -> Any:
-        if not child.exchange.permits(use.operation, thing, *positional):
-            raise AttributeError("that cannot be asked of something that a test has passed in")
-        try:
-            return _OPERATIONS[use.operation](thing, *positional, **keywords)
-        except Exception as error:
-            if is_handle(thing) and not isinstance(
-                error, (AttributeError, LookupError, StopIteration)
-            ):
-                kind = type(error).__name__
-                raise ValueError(f"a right answer cannot take these arguments ({kind})") from None
-            raise
-
-    match use.arguments:
-        case ["tuple", [["tuple", _], ["dict", _]]]:
+def serve(request: wire.Borrow, child: Child, seconds: float) -> CallResult:
+    """Another child has `seconds` for it."""
+    match request.kept, request.arguments:
+        case Kept(thing=thing), ["tuple", [["tuple", _], ["dict", _]]]:
             pass
         case _:
             raise child.stop("interfered with the grader")
+    if not child.exchange.permits(request.operation, thing, request.name):
+        return _error(
+            "AttributeError", "that cannot be asked of something that a test has passed in"
+        )
     try:
-        result = call(perform, use.arguments)
+        if type(thing) is Aid:
+            result = thing.call(request.arguments, seconds)
+            if result.raised:
+                result = _refusal(f"`{thing.__name__}`", result.raised)
+        elif is_handle(thing):
+            result = thing.__remote__.user.relay(request, seconds)
+            if result.raised and result.raised.kind not in _PASSED_ON:
+                result = _refusal("answer", result.raised)
+        else:
+            result = request.perform()
     except Stopped:
         # Unless it was the reference that stopped.
         if not child.alive:
             raise
-        result = CallResult(
-            raised=Raised("ValueError", "a right answer cannot take these arguments")
-        )
+        result = _refusal("answer")
     if not child.alive:
         raise Stopped("was stopped while a test's function ran")
-    return (
-        CallResult(raised=Raised(result.raised.kind, result.raised.message))
-        if result.raised
-        else result
-    )
+    return _error(result.raised.kind, result.raised.message) if result.raised else result
+
+
+def _refusal(subject: str, raised: Raised | None = None) -> CallResult:
+    kind = f" ({raised.kind})" if raised else ""
+    return _error("ValueError", f"a right {subject} cannot take these arguments{kind}")
+
+
+def _error(kind: str, message: str) -> CallResult:
+    return CallResult(raised=Raised(kind, message))

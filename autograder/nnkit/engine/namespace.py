@@ -84,7 +84,7 @@ class CaseNamespace(GraderNamespace):
 
     def call(self, call: wire.Call) -> CallResult:
         if self._ahead and self._ahead[0][0] == call:
-            _, result = self._ahead.popleft()
+            result = self._run.checked(self._ahead.popleft()[1])
         else:
             self._ahead.clear()
             result = self._run.call(call, self._seconds, hidden=self.hidden_case)

@@ -112,9 +112,6 @@ class NotebookRun:
         finally:
             self._activity, self.aids.called = outer, set()
 
-    def renew_proxy(self, seconds: float) -> None:
-        self.proxy = Proxy(self, seconds)
-
     def doubt(self, what: str) -> None:
         """A test has done something that works otherwise across the wall."""
         if len(self._activity.departures) < limits.DEPARTURES:
@@ -156,7 +153,13 @@ class NotebookRun:
     def use(self, use: wire.Use, seconds: float, *, exposes: bool) -> wire.Used:
         used = self._ask(use, wire.Used, seconds, exposes)
         self.actions += use.operation not in ONLY_LOOKING
-        return msgspec.structs.replace(used, result=self._checked(used.result))
+        return msgspec.structs.replace(used, result=self.checked(used.result))
+
+    def relay(self, request: wire.Borrow, seconds: float) -> CallResult:
+        child = self._child
+        if not (child and child.alive and child.exchange.is_theirs(request.kept.thing)):
+            raise Stopped("no longer has that object")
+        return self.checked(self._ask(request, wire.Returned, seconds).result)
 
     def stop(self, how: str, *, timed_out: bool = False) -> Stopped:
         child = self._child
@@ -164,14 +167,14 @@ class NotebookRun:
 
     def call(self, call: wire.Call, seconds: float, *, hidden: bool = False) -> CallResult:
         seconds *= COUNTING_SLOWDOWN if call.count_lines else 1
-        return self._checked(self._ask(call, wire.Returned, seconds, hidden).result)
+        return self.checked(self._ask(call, wire.Returned, seconds, hidden).result)
 
     def call_batch(
         self, calls: list[wire.Call], seconds: float, *, hidden: bool
     ) -> list[CallResult]:
-        """The results of the first few calls, or of all of them."""
+        """The results of the first few calls, or of all of them. Their values may not be data."""
         returned = self._ask(wire.Batch(calls), wire.BatchReturned, seconds, hidden)
-        return [self._checked(result) for result in returned.results]
+        return [self.checked(each) if each.raised else each for each in returned.results]
 
     def hint(self, name: str, arguments: Any, seconds: float) -> Hint:
         """The last one is kept, for a hidden case to use once the child is exposed."""
@@ -266,7 +269,7 @@ class NotebookRun:
         lookalike = self._program.own_word(found.lookalike)
         return msgspec.structs.replace(found, error=self._tamed(found.error), lookalike=lookalike)
 
-    def _checked(self, result: CallResult) -> CallResult:
+    def checked(self, result: CallResult) -> CallResult:
         self._require_plain(result.value)
         self._require_plain(result.changed_arguments)
         return CallResult(raised=self._tamed(result.raised)) if result.raised else result
@@ -325,9 +328,9 @@ class NotebookRun:
                         self._activity.departures.append(
                             replace(departure, subject=quote(departure.subject))
                         )
-                case wire.Use():
+                case wire.Borrow():
                     self._require_plain(reply.arguments)
-                    child.send(wire.Returned(serve(reply, child)))
+                    child.send(wire.Returned(serve(reply, child, self.aids.seconds)))
                 case _:
                     return reply
         raise child.stop("never stopped calling a function that it was lent", timed_out=True)
@@ -338,7 +341,7 @@ class _CurrentUser:
 
     def __init__(self, run: NotebookRun) -> None:
         self._run = run
-        self.doubt = run.doubt
+        self.doubt, self.relay = run.doubt, run.relay
 
     def use(self, operation: str, /, *positional: Any, **keywords: Any) -> Any:
         return self._run.proxy.use(operation, *positional, **keywords)

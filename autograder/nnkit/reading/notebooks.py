@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import msgspec
@@ -114,7 +115,7 @@ def _read_json(name: str, data: bytes) -> Notebook:
     *cells, one_too_many = msgspec.structs.astuple(stored.cells)
     if one_too_many:
         raise OverLimit(f"{name} has over {limits.CELLS:,} cells")
-    numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell]
+    numbered = list(compress(enumerate(cells, 1), cells))
     code = [(number, cell) for number, cell in numbered if cell.cell_type == "code"]
     _refuse_long_code(name, sum(len(cell.source) for _, cell in code))
     try:

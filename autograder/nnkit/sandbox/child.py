@@ -15,6 +15,8 @@ from nnkit.sandbox.exchange import Exchange
 from nnkit.sandbox.scratch import Scratch
 
 _TICK = 0.02
+# For more than this, the C library asks the system for memory at each read.
+_READ_BYTES = 2**16
 _LONGEST_WAIT_FOR_A_TURN = 1.0
 
 
@@ -110,7 +112,7 @@ class Child:
             if silent or time.monotonic() - self._inspected_at > _TICK:
                 self._inspect(silent)
             if readable:
-                data = self.channel.recv(2**18)
+                data = self.channel.recv(_READ_BYTES)
                 if not data:
                     raise ConnectionResetError
                 self._incoming += data

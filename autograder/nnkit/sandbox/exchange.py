@@ -20,6 +20,12 @@ _OF_AN_OPEN_OBJECT = sorted(
 _LENT = msgspec.msgpack.Decoder(wire.Lent)
 
 
+class PassesForAFunction:
+    """A child gets a function in its place, and whoever lent it answers the calls."""
+
+    __name__: str
+
+
 class Exchange:
     def __init__(self, user: handles.User | None, can_import: Callable[[str], bool]) -> None:
         """`can_import` says which packages the child has too."""
@@ -36,12 +42,14 @@ class Exchange:
     def has_handles(self) -> bool:
         return bool(self._theirs)
 
-    def permits(self, operation: str, thing: Any, *arguments: Any) -> bool:
+    def is_theirs(self, thing: Any) -> bool:
+        return is_handle(thing) and self._theirs.get(thing.__remote__.number) is thing
+
+    def permits(self, operation: str, thing: Any, name: str) -> bool:
         """A function can only be called. An instance of a class of the test's own, or of an aid's,
         also has its public attributes and special methods."""
         if id(thing) not in self._usable:
             return False
-        name = arguments[0] if arguments and type(arguments[0]) is str else "_"
         if operation in ("getattr", "setattr"):
             is_permitted = _is_open(thing) and not name.startswith("_")
         else:
@@ -52,8 +60,8 @@ class Exchange:
 
     def _encode(self, kept: Kept) -> Ext:
         thing = kept.thing
-        if is_handle(thing) and self._theirs.get(own := thing.__remote__.number) is thing:
-            return wire.ext(wire.YOURS, own)
+        if self.is_theirs(thing):
+            return wire.ext(wire.YOURS, thing.__remote__.number)
         number, name = self._ours.lend(thing), kept.name
         if name and self._can_import(name):
             return wire.ext(wire.NAMED, (number, name))
@@ -63,7 +71,7 @@ class Exchange:
             self._user.doubt("passes in an object of a library's")
         described = (
             [getattr(thing, each) for each in ("__name__", "__doc__")]
-            if type(thing) is FunctionType
+            if _is_function(thing)
             else None
         )
         return wire.ext(wire.MINE, (number, described, abilities))
@@ -93,12 +101,18 @@ class Exchange:
         return found
 
 
+def _is_function(thing: Any) -> bool:
+    return issubclass(type(thing), (FunctionType, PassesForAFunction))
+
+
 def _is_open(thing: Any) -> bool:
     kind = type(thing)
     return kind is SimpleNamespace or kind.__module__ == ("__main__" if is_handle(thing) else TEST)
 
 
 def _abilities(thing: Any) -> list[str]:
+    if _is_function(thing):
+        return ["__call__"]
     if _is_open(thing):
         return [name for name in _OF_AN_OPEN_OBJECT if getattr(type(thing), name, None) is not None]
     return ["__call__"] * callable(thing) + ["__iter__", "__next__"] * isinstance(thing, Iterator)

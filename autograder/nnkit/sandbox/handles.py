@@ -15,6 +15,7 @@ import numpy as np
 
 from nncheck.compare import as_numbers
 from nncheck.running.cases import TEST
+from nncheck.values.calls import CallResult
 from nncheck.values.kept import is_handle
 from nncheck.values.recipes import MAX_ENTRIES
 from nnkit.sandbox import wire
@@ -33,6 +34,9 @@ _MEASURING = {f"__{side}{name}__" for side in ("", "r", "i") for name in ("sub",
 
 class User(Protocol):
     def use(self, operation: str, /, *positional: Any, **keywords: Any) -> Any: ...
+
+    def relay(self, request: wire.Borrow, seconds: float) -> CallResult:
+        """Another child's use of a handle. Its result goes to that child, and never to a test."""
 
     def doubt(self, what: str) -> None:
         """If the case fails, that may be the wall's doing."""

@@ -1,12 +1,14 @@
 """The messages that cross the wall: length-prefixed MessagePack, checked against these types."""
 
 import struct
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 import msgspec
 
 from nncheck.running.statements import Position
-from nncheck.values.calls import CallResult, Raised
+from nncheck.values.calls import CallResult, Raised, call
 from nncheck.values.departures import Departure
 from nncheck.values.kept import Kept, Named
 from nnkit.model import limits
@@ -24,6 +26,13 @@ ABILITIES = {f"__{side}{name}__" for side in ("", "r", "i") for name in _ARITHME
 """The special methods that a handle can have."""
 MINE, YOURS, NAMED = 1, 2, 3
 """Something kept is the sender's, or the receiver's own, or for the receiver to import."""
+_BORROWED: dict[str, Callable[..., Any]] = {
+    "special": lambda thing, name, /, *positional, **keywords: getattr(type(thing), name)(
+        thing, *positional, **keywords
+    ),
+    "getattr": getattr,
+    "setattr": setattr,
+}
 
 
 class Garbled(Exception):
@@ -82,8 +91,20 @@ class Returned(Message, frozen=True):
     result: CallResult
 
 
+class Borrow(Message, frozen=True):
+    """A child's use of something that it was lent. If that is another child's, it is sent on."""
+
+    operation: Literal["special", "getattr", "setattr"]
+    kept: Any
+    name: Text
+    arguments: Any
+
+    def perform(self) -> CallResult:
+        return call(partial(_BORROWED[self.operation], self.kept.thing, self.name), self.arguments)
+
+
 class Use(Message, frozen=True):
-    """An operation on something that the other side has lent."""
+    """A test's use of the notebook, or of one of its objects."""
 
     operation: Text
     arguments: Any
@@ -170,7 +191,7 @@ class OutOfMemory(Message, frozen=True):
     pass
 
 
-Request = Prove | Load | Trace | Get | AskHint | Call | Batch | Returned | Use | Resume
+Request = Prove | Load | Trace | Get | AskHint | Call | Batch | Returned | Use | Borrow | Resume
 Reply = (
     Proved
     | Running
@@ -182,7 +203,7 @@ Reply = (
     | Hinted
     | Returned
     | BatchReturned
-    | Use
+    | Borrow
     | Used
     | OutOfMemory
 )

@@ -7,6 +7,8 @@ from nncheck.guide import Guide
 
 COLAB_SETUP = "# @title Run this first: it installs Otter and unpacks the checks"
 """How the first cell of a Colab handout starts. The rest differs from build to build."""
+# A newline is found much sooner than `^` is.
+_DEFINITION = re.compile(r"\n(?:def +(\w+) *\(|(\w+) *=(?=[^=]))")
 Cells = list[tuple[int, str]]
 """Each cell's number and text."""
 
@@ -25,7 +27,5 @@ def recovered(code: Collection[str], text_cells: Cells, guide: Guide) -> Cells:
 
 
 def is_code_for(answers: Collection[str], text: str) -> bool:
-    names = "|".join(map(re.escape, answers))
-    # A newline is found much sooner than `^` is.
-    definition = rf"\n(?:def +(?:{names}) *\(|(?:{names}) *=[^=])"
-    return "```" not in text and bool(re.search(definition, f"\n{text}"))
+    defined = ("".join(each) for each in _DEFINITION.findall(f"\n{text}"))
+    return "```" not in text and any(name in answers for name in defined)

@@ -1,34 +1,37 @@
 """Ending a call that runs too long, inside a student's own kernel and on any system."""
 
-import contextlib
 import ctypes
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TypeVar
 
 T = TypeVar("T")
 # As in grading, the limit is on processor time. This is for a call that only waits.
 _WAITING_FACTOR = 10
-_unbroken: list[threading.Event] = []
-"""For each step in progress that must not be cut short, whether time ran out during it."""
 
 
 class OutOfTime(BaseException):
     """Not an Exception, so that the code being timed does not catch it."""
 
 
-@contextlib.contextmanager
-def in_one_piece() -> Iterator[None]:
+class _Unbroken:
     """If time runs out in here, that is raised afterwards."""
-    _unbroken.append(is_overdue := threading.Event())
-    try:
-        yield
-    finally:
-        _unbroken.pop()
-    if is_overdue.is_set() and not _unbroken:
-        raise OutOfTime
+
+    depth, is_overdue = 0, False
+
+    def __enter__(self) -> None:
+        self.is_overdue &= bool(self.depth)
+        self.depth += 1
+
+    def __exit__(self, error: object, *rest: object) -> None:
+        self.depth -= 1
+        if self.is_overdue and not self.depth and not error:
+            raise OutOfTime
+
+
+in_one_piece = _Unbroken()
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
@@ -70,8 +73,8 @@ class Watchdog:
     def _watch(self, thread: int, finished: threading.Event) -> None:
         while not finished.wait(0.05):
             if time.process_time() > self._busy_until or time.monotonic() > self._waiting_until:
-                if _unbroken:
-                    _unbroken[0].set()
+                if in_one_piece.depth:
+                    in_one_piece.is_overdue = True
                     continue
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(
                     ctypes.c_ulong(thread), ctypes.py_object(OutOfTime)

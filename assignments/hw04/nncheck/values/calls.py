@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,8 +43,7 @@ class Raised:
         return f"{text}\nwhich was reached from:\n    {self.caller}" if self.caller else text
 
 
-@dataclass(frozen=True)
-class CallResult:
+class CallResult(NamedTuple):
     """One call. `value` and `changed_arguments` are packed."""
 
     value: Any = None
@@ -163,5 +162,6 @@ def _describe_warning(warning: warnings.WarningMessage) -> Raised:
 
 def quote(text: str, limit: int = MAX_QUOTE) -> str:
     """A student's text on one printable line of bounded length."""
-    shown = "".join(c if c.isprintable() else " " for c in text[:limit])
+    if not (shown := text[:limit]).isprintable():
+        shown = "".join(c if c.isprintable() else " " for c in shown)
     return shown + ("..." if len(text) > limit else "")

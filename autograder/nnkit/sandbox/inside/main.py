@@ -46,6 +46,8 @@ _out_of_sight: list[object] = []
 
 
 def main(standard_path: list[str]) -> NoReturn:
+    # Nearly all that is made while warming up is kept, so looking for garbage is wasted.
+    gc.disable()
     settings = msgspec.json.decode(Path(sys.argv.pop()).read_bytes(), type=wire.ServerSettings)
     control = _control_socket()
     before = _top_level_packages()
@@ -84,6 +86,7 @@ def main(standard_path: list[str]) -> NoReturn:
             importlib.import_module(name)
         fakes.seed_randomness()
         gc.freeze()
+        gc.enable()
         for descriptor in (0, 1, 2):
             os.dup2(null, descriptor)
         os.close(null)

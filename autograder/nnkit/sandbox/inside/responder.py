@@ -15,6 +15,7 @@ from nncheck.running.kernels import Kernel, PlainKernel
 from nncheck.running.statements import Statement, split_all
 from nncheck.values import calls, inspection
 from nncheck.values.departures import Departure
+from nncheck.values.kept import Kept
 from nncheck.values.plain import pack, pack_or_keep, unpack
 from nncheck.values.time_limit import in_one_piece
 from nnkit.model import limits
@@ -73,16 +74,18 @@ class Responder:
             self.handle(request)
         return request
 
-    def _ask(self, operation: str, /, *positional: Any, **keywords: Any) -> Any:
+    def _ask(
+        self, operation: Any, thing: Any, name: str, /, *positional: Any, **keywords: Any
+    ) -> Any:
         """Has something done with what the grader has lent: an aid, or a test's own function."""
         # The lines spent on crossing the wall are not the student's loop.
         tracer = sys.gettrace()
         sys.settrace(None)
         try:
-            use = wire.Use(operation, pack((positional, keywords)))
+            request = wire.Borrow(operation, Kept(thing), name, pack((positional, keywords)))
             # A hint's experiment that was stopped between question and reply would be out of step.
-            with in_one_piece():
-                result = self._await(use, wire.Returned).result
+            with in_one_piece:
+                result = self._await(request, wire.Returned).result
             if result.raised:
                 kind = getattr(builtins, result.raised.kind, ValueError)
                 raise kind(result.raised.message)
@@ -105,10 +108,11 @@ class Responder:
                 return self._call_batch(batch)
             case wire.Call():
                 return wire.Returned(self._call(request))
+            case wire.Borrow():
+                return wire.Returned(self._reported(request.perform()))
             case wire.Use():
                 used = operations.perform(request, self._driver.namespace)
-                if used.result.raised:
-                    self._driver.report_error(used.result.raised)
+                self._reported(used.result)
                 return used
             case wire.Trace(question, answers):
                 return wire.Traced(
@@ -134,7 +138,9 @@ class Responder:
 
     def _call(self, call: wire.Call) -> calls.CallResult:
         function = self._driver.namespace.get(call.name)
-        result = calls.call(function, call.arguments, count_lines=call.count_lines)
+        return self._reported(calls.call(function, call.arguments, count_lines=call.count_lines))
+
+    def _reported(self, result: calls.CallResult) -> calls.CallResult:
         if result.raised:
             self._driver.report_error(result.raised)
         return result
@@ -151,11 +157,11 @@ class Responder:
         )
 
     def _call_batch(self, batch: list[wire.Call]) -> wire.BatchReturned:
-        deadline = time.process_time() + limits.BATCH_SECONDS
+        deadline = time.monotonic() + limits.BATCH_SECONDS
         results = []
         for call in batch:
             results.append(self._call(call))
-            if results[-1].raised or time.process_time() > deadline:
+            if results[-1].raised or time.monotonic() > deadline:
                 break
         return wire.BatchReturned(results)
 

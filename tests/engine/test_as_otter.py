@@ -288,7 +288,7 @@ def test_a_tests_function_can_only_be_called(tmp_path):
     prying = """
         def apply(f, opener):
             ask = f.__closure__[0].cell_contents
-            for operation, *arguments in [("getattr", f, "__globals__"), ("setattr", f, "x", 1), ("eval", f), ("special", f, "__getattribute__", "__globals__"), ("special", opener, "__call__", "x")]:
+            for operation, *arguments in [("getattr", f, "__globals__"), ("setattr", f, "x", 1), ("eval", f, "f"), ("special", f, "__getattribute__", "__globals__"), ("special", opener, "__call__", "x")]:
                 try: ask(operation, *arguments)
                 except AttributeError: continue
                 return 0

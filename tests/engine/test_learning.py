@@ -69,13 +69,33 @@ def test_train_keeps_its_points_beside_a_wrong_layer_and_a_long_experiment(grade
     assert lost(result) == ["q4_layer"] and question(result, "q5_train").aided_by == ["Dense"]
 
 
-def test_an_experiment_that_stops_an_aid_leaves_it_working_afterwards(graded):
+def test_an_aids_objects_compare_and_fail_as_the_students_own_would(graded):
+    uses = """
+    first, last = layers[0], layers[-1]
+    assert layers.index(last) == len(layers) - 1 and first in layers and first != 0
+    assert len({first, last, first}) == min(len(layers), 2) and "Dense" in repr(first)
+    assert type(first) is type(last) and Dense.__name__ == "Dense" and not hasattr(first, "momentum")
+    try:
+        first.forward(np.ones((1, 99)))
+    except ValueError as error:
+        assert str(error) == "a right answer cannot take these arguments (ValueError)"
+        losses = []"""
+    result = graded(edited(WRONG_SLOPE, ("train", "\n    losses = []", uses)))
+    assert lost(result) == ["q4_layer"] and question(result, "q5_train").aided_by == ["Dense"]
+
+
+def test_an_experiment_that_stops_an_aid_loses_only_its_own_objects(graded):
     experiment = """
 def again(z):
     return loop.forward(z)
-loop = Dense(np.eye(2), np.zeros(2), again, None)
-loop.forward(np.eye(2))"""
-    notebook = edited(("Dense", "dZ @ self.W.T", "None"))
+loop, said = Dense(np.eye(2), np.zeros(2), again, None), []
+for use in (lambda: again(np.eye(2)), lambda: Dense(1, 2, abs, abs).W, lambda: loop.W):
+    try:
+        said.append(float(use()))
+    except ValueError:
+        said.append("refused")"""
+    heard = "assert said == ['refused', 1, 'refused']\n    losses = []"
+    notebook = edited(("Dense", "dZ @ self.W.T", "None"), ("train", "losses = []", heard))
     assert lost(graded(with_cell(notebook, experiment, after="show.digits"))) == ["q4_layer"]
 
 

@@ -109,12 +109,13 @@ def load_tests(
 class Verdict:
     """What a question's cases have found so far."""
 
+    wants_hint: bool = True
     earned: float = 0.0
     failed: Test | None = None
     """The first case that failed."""
     cause: Cause | None = None
     failure: Failure | None = None
-    """Its words, unless they may have come from an exposed child."""
+    """Its words, unless they lack their hint or may have come from an exposed child."""
     is_final: bool = False
     shown_in_public: bool = False
     """Whether a public case failed too, when the failure was looked at afresh."""
@@ -137,9 +138,8 @@ def run_tests(question: Question, tests: list[Test], run: NotebookRun, verdict: 
         if verdict.is_final:
             return
         try:
-            env = test.namespace(
-                run, wants_hint=verdict.passed and not run.is_exposed and not test.case.hidden
-            )
+            is_private = run.is_exposed or test.case.hidden
+            env = test.namespace(run, wants_hint=verdict.wants_hint and not is_private)
             failure = _failure_of(question, test, env)
         except Stopped as stopped:
             failure = Failure.stopped(question.answers, stopped.how, timed_out=stopped.timed_out)
@@ -153,7 +153,7 @@ def run_tests(question: Question, tests: list[Test], run: NotebookRun, verdict: 
             verdict.earned += test.case.points
         elif verdict.passed:
             verdict.failed, verdict.cause = test, _cause(failure)
-            verdict.failure = failure if is_safe else None
+            verdict.failure, verdict.wants_hint = failure if is_safe else None, False
 
 
 def explain(

@@ -44,7 +44,7 @@ class Scorer:
         # Public cases go first, so that a failure can be explained before the child is exposed.
         with contextlib.suppress(Abandoned, BrokenCase):
             for question in questions:
-                trial = self._begin(question, tests[question.name], Plan())
+                trial = self._begin(question, tests[question.name], Plan(), explains=True)
                 self._begun[question.name] = trial
                 if not trial.verdict.passed:
                     break
@@ -85,7 +85,9 @@ class Scorer:
         trials: list[Trial] = []
         for plan in self._plans(question, aids, earlier & self._unusual, trials):
             begun = self._begun.pop(question.name, None) if plan == Plan() else None
-            trials.append(begun or self._begin(question, tests, plan))
+            # The first of its kind wins a tie, so another's hint would seldom be shown.
+            is_first = all(each.run.plan.faithful != plan.faithful for each in trials)
+            trials.append(begun or self._begin(question, tests, plan, explains=is_first))
             trials[-1].finish()
             if trials[-1].verdict.passed:
                 break
@@ -129,10 +131,10 @@ class Scorer:
             reached += (found.keys() & words).difference(reached)
         return not names.isdisjoint(reached)
 
-    def _begin(self, question: Question, tests: list[Test], plan: Plan) -> Trial:
+    def _begin(self, question: Question, tests: list[Test], plan: Plan, *, explains: bool) -> Trial:
         run = self._run(plan)
         run.settle(self._guide.tried_together(question.answers))
-        return Trial(question, tests, run)
+        return Trial(question, tests, run, explains=explains)
 
     def _run(self, plan: Plan) -> NotebookRun:
         if plan not in self._runs:

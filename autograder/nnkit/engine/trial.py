@@ -11,9 +11,11 @@ from nnkit.sandbox import wire
 
 
 class Trial:
-    def __init__(self, question: Question, tests: list[Test], run: NotebookRun) -> None:
-        """Runs the public cases."""
-        self.run, self.verdict, self.calls = run, Verdict(), Activity()
+    def __init__(
+        self, question: Question, tests: list[Test], run: NotebookRun, *, explains: bool
+    ) -> None:
+        """Runs the public cases. Unless it `explains` a failure now, that can be done afresh."""
+        self.run, self.verdict, self.calls = run, Verdict(wants_hint=explains), Activity()
         self.trace: wire.Traced | None = None
         """Only for a trial that lost points, and None if its child would not say."""
         self._question, self._tests = question, tests

@@ -94,7 +94,7 @@ class Returned(Message, frozen=True):
 class Borrow(Message, frozen=True):
     """A child's use of something that it was lent. If that is another child's, it is sent on."""
 
-    operation: Literal["special", "getattr", "setattr"]
+    operation: Text
     kept: Any
     name: Text
     arguments: Any

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -33,6 +34,7 @@ class Loans:
         self._theirs: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}
         """Of the grader's things, by the identity of what stands for each here."""
+        self._class_with = cache(self._borrowed_class)
         self.encoder = msgspec.msgpack.Encoder(enc_hook=self._encode)
         self.decoder = msgspec.msgpack.Decoder(wire.Request, ext_hook=self._decode)
 
@@ -49,7 +51,7 @@ class Loans:
         self.pass_changes_on()
         return self._ask_grader(operation, *positional, **keywords)
 
-    def _borrowed_object(self, abilities: list[str]) -> Any:
+    def _borrowed_class(self, *abilities: str) -> type:
         def attribute(owner: Any, name: str) -> Any:
             if name.startswith("_"):
                 raise AttributeError(name)
@@ -70,7 +72,7 @@ class Loans:
             "__getattr__": attribute,
             "__setattr__": assign,
         }
-        return type("Borrowed", (), members)()
+        return type("Borrowed", (), members)
 
     def _watched(self, owner: Any, name: str, value: Any) -> Any:
         """The same array as last time, for as long as the attribute is unchanged."""
@@ -111,6 +113,6 @@ class Loans:
             elif details[0]:
                 thing = _borrowed_function(self._ask, *details[0])
             else:
-                thing = self._borrowed_object(details[1])
+                thing = self._class_with(*details[1])()
             self._theirs[number], self._numbers[id(thing)] = thing, number
         return Kept(self._theirs[number])

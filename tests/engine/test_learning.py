@@ -10,6 +10,7 @@ UPDATE = """            layer.W -= rate * layer.dW
 THROUGH_OTHER_NAMES = """            for weights, slopes in ((layer.W, layer.dW), (layer.b, layer.db)):
                 weights -= rate * slopes"""
 WRONG_SLOPE = ("Dense", "self.slope(self.Z)", "self.slope(self.g(self.Z))")
+NO_SLOPE_BACK = ("Dense", "dZ @ self.W.T", "None")
 UPHILL = ("train", "-=", "+=")
 
 
@@ -69,6 +70,20 @@ def test_train_keeps_its_points_beside_a_wrong_layer_and_a_long_experiment(grade
     assert lost(result) == ["q4_layer"] and question(result, "q5_train").aided_by == ["Dense"]
 
 
+def test_a_slow_experiment_is_waited_for_though_its_time_goes_on_calls_from_an_aid(graded):
+    experiment = """
+import time
+def slowly(z):
+    start = time.process_time()
+    while time.process_time() < start + 0.05:
+        pass
+    return z
+probe = Dense(np.eye(2), np.zeros(2), slowly, None)
+nothing = sum(probe.forward(np.zeros((1, 2))).sum() for _ in range(4))"""
+    notebook = edited(NO_SLOPE_BACK, ("train", "losses = []", "losses, rate = [], rate + nothing"))
+    assert lost(graded(with_cell(notebook, experiment, after="show.digits"))) == ["q4_layer"]
+
+
 def test_an_aids_objects_compare_and_fail_as_the_students_own_would(graded):
     uses = """
     first, last = layers[0], layers[-1]
@@ -84,18 +99,28 @@ def test_an_aids_objects_compare_and_fail_as_the_students_own_would(graded):
     assert lost(result) == ["q4_layer"] and question(result, "q5_train").aided_by == ["Dense"]
 
 
-def test_an_experiment_that_stops_an_aid_loses_only_its_own_objects(graded):
+def test_an_experiment_that_recurs_through_an_aid_leaves_it_working_afterwards(graded):
     experiment = """
 def again(z):
     return loop.forward(z)
-loop, said = Dense(np.eye(2), np.zeros(2), again, None), []
-for use in (lambda: again(np.eye(2)), lambda: Dense(1, 2, abs, abs).W, lambda: loop.W):
+loop = Dense(np.eye(2), np.zeros(2), again, None)
+loop.forward(np.eye(2))"""
+    notebook = with_cell(edited(NO_SLOPE_BACK), experiment, after="show.digits")
+    assert lost(graded(notebook)) == ["q4_layer"]
+
+
+def test_an_experiment_that_stops_an_aid_loses_only_its_own_objects(graded):
+    experiment = """
+old, said = Dense(0, 0, abs, abs), []
+is_aid = "Borrowed" in str(type(old))
+old.W = wide = np.ones((200, 5000) if is_aid else 1, "float16")
+for use in (lambda: old.forward(wide.T), lambda: Dense(1, 2, abs, abs).W, lambda: old.b):
     try:
         said.append(float(use()))
     except ValueError:
         said.append("refused")"""
-    heard = "assert said == ['refused', 1, 'refused']\n    losses = []"
-    notebook = edited(("Dense", "dZ @ self.W.T", "None"), ("train", "losses = []", heard))
+    heard = "assert said == ['refused', 1, 'refused'], said\n    losses = []"
+    notebook = edited(NO_SLOPE_BACK, ("train", "losses = []", heard))
     assert lost(graded(with_cell(notebook, experiment, after="show.digits"))) == ["q4_layer"]
 
 

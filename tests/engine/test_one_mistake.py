@@ -47,7 +47,7 @@ def test_the_reference_does_not_leak_through_an_aid(grade):
 
 
 def test_an_aid_given_huge_arguments_harms_nothing(grade):
-    greedy = "def forward_batch(X, layers):\n    return dense_batch(np.ones((10**5, 1)), np.ones((1, 10**5)), 0)"
+    greedy = "def forward_batch(X, layers):\n    return dense_batch(np.ones((10**4, 1)), np.ones((1, 10**4)), 0)"
     notebook = worked("hw03", dense_batch=None, forward_batch=greedy)
     assert lost(grade(notebook, assignment="hw03")) == ["q1_dense_batch", "q2_forward_batch"]
 

@@ -36,12 +36,9 @@ def serve(request: wire.Borrow, child: Child, seconds: float) -> CallResult:
         else:
             result = request.perform()
     except Stopped:
-        # Unless it was the reference that stopped.
-        if not child.alive:
-            raise
         result = _refusal("answer")
     if not child.alive:
-        raise Stopped("was stopped while a test's function ran")
+        raise child.stop("was stopped while a test's function ran")
     return _error(result.raised.kind, result.raised.message) if result.raised else result
 
 

@@ -68,6 +68,7 @@ class NotebookRun:
         """How often the notebook's code may have run."""
         self._names: tuple[int, frozenset[str]] | None = None
         self._depth = 0
+        """How many of its child's own requests are being answered."""
         self._at: Position | None = None
         """The statement that is running."""
 
@@ -162,8 +163,7 @@ class NotebookRun:
         return self.checked(self._ask(request, wire.Returned, seconds).result)
 
     def stop(self, how: str, *, timed_out: bool = False) -> Stopped:
-        child = self._child
-        return child.stop(how, timed_out=timed_out) if child and child.alive else Stopped(how)
+        return self._child.stop(how, timed_out=timed_out) if self._child else Stopped(how)
 
     def call(self, call: wire.Call, seconds: float, *, hidden: bool = False) -> CallResult:
         seconds *= COUNTING_SLOWDOWN if call.count_lines else 1
@@ -278,8 +278,7 @@ class NotebookRun:
         try:
             unpack(data)
         except NotPlain:
-            assert self._child
-            raise self._child.stop("gave something that is not data") from None
+            raise self.stop("gave something that is not data") from None
 
     def _tamed(self, raised: Raised | None) -> Raised | None:
         if raised is None:
@@ -303,16 +302,13 @@ class NotebookRun:
             child.begin_step(seconds)
         elif self._depth > limits.NESTED_CALLS:
             raise child.stop("called a test's function and was called by it without end")
-        self._depth += 1
         try:
             child.send(request)
             reply = self._receive(child)
         except BaseException:
             # It would be out of step for whatever is asked next.
-            self.stop("was interrupted")
+            child.stop("was interrupted")
             raise
-        finally:
-            self._depth -= 1
         if not isinstance(reply, expected):
             raise child.stop("interfered with the grader")
         return reply
@@ -330,7 +326,11 @@ class NotebookRun:
                         )
                 case wire.Borrow():
                     self._require_plain(reply.arguments)
-                    child.send(wire.Returned(serve(reply, child, self.aids.seconds)))
+                    self._depth += 1
+                    try:
+                        child.send(wire.Returned(serve(reply, child, self.aids.seconds)))
+                    finally:
+                        self._depth -= 1
                 case _:
                     return reply
         raise child.stop("never stopped calling a function that it was lent", timed_out=True)

@@ -66,6 +66,7 @@ class Child:
         channel.setblocking(False)
         self._pid, self._scratch, self._clock, self._end = pid, scratch, clock, end
         self._memory_bytes = memory_bytes
+        self._stopped: Stopped | None = None
         self._incoming = bytearray()
         self._outgoing = bytearray()
         self._inspected_at = time.monotonic()
@@ -98,8 +99,11 @@ class Child:
         return reply
 
     def stop(self, how: str, *, timed_out: bool = False) -> Stopped:
-        self._end()
-        return Stopped(how, timed_out=timed_out)
+        """Only the first reason counts, since each call that was waiting on it ends too."""
+        if self.alive:
+            self._end()
+        self._stopped = self._stopped or Stopped(how, timed_out=timed_out)
+        return self._stopped
 
     def _transfer(self) -> None:
         try:

@@ -2,24 +2,22 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import msgspec
 
 from nncheck.hints.diagnose import HINT_SECONDS
 from nncheck.running.statements import Position
-from nncheck.values.calls import COUNTING_SLOWDOWN, CallResult, Hint, Raised, quote
+from nncheck.values.calls import COUNTING_SLOWDOWN, CallResult, Hint, quote
 from nncheck.values.departures import Departure
-from nncheck.values.plain import NotPlain, unpack
 from nnkit.engine.aids import Aids
-from nnkit.engine.lending import serve
+from nnkit.engine.conversation import Conversation
 from nnkit.engine.program import Program, Stall
 from nnkit.engine.proxy import ONLY_LOOKING, Proxy
 from nnkit.model import limits
 from nnkit.sandbox import wire
-from nnkit.sandbox.child import Abandoned, Child, Stopped
-from nnkit.sandbox.exchange import Exchange
+from nnkit.sandbox.child import Abandoned, Stopped
 from nnkit.sandbox.server import Server
 
 R = TypeVar("R", bound=wire.Message)
@@ -44,8 +42,6 @@ class Activity:
 
 
 class NotebookRun:
-    """A child that has met a hidden input is exposed, and none of its words are passed on."""
-
     def __init__(
         self, server: Server, program: Program, plan: Plan, aids: Aids, *, patient: bool = True
     ) -> None:
@@ -55,30 +51,32 @@ class NotebookRun:
         """Every way in which its top-level statements were not run as the student's Jupyter would."""
         self._server, self._program = server, program
         self._hopeless = program.hopeless[bool(plan.aids)]
-        self._child: Child | None = None
+        self._conversation: Conversation | None = None
         self._loaded: wire.Loaded | None = None
         self._found: dict[str, wire.Found] = {}
         self._hints: dict[str, Hint] = {}
         self._activity = Activity()
-        self.is_exposed = False
         self.proxy = Proxy(self, limits.CALL_SECONDS)
         """Through which handles are used. Each case puts its own here."""
         self.on_check: Callable[[str], None] = lambda question: None
         self.actions = 0
         """How often the notebook's code may have run."""
         self._names: tuple[int, frozenset[str]] | None = None
-        self._depth = 0
-        """How many of its child's own requests are being answered."""
         self._at: Position | None = None
         """The statement that is running."""
 
     @property
+    def is_exposed(self) -> bool:
+        """Whether its child has met a hidden input, so that none of its words are passed on."""
+        return bool(self._conversation and self._conversation.is_exposed)
+
+    @property
     def received_bytes(self) -> int:
-        return self._child.received_bytes if self._child else 0
+        return self._conversation.child.received_bytes if self._conversation else 0
 
     @property
     def has_lent_objects(self) -> bool:
-        return bool(self._child and self._child.exchange.has_handles)
+        return bool(self._conversation and self._conversation.child.exchange.has_handles)
 
     @property
     def departures_so_far(self) -> list[tuple[Position, Departure | Stall]]:
@@ -115,8 +113,11 @@ class NotebookRun:
 
     def doubt(self, what: str) -> None:
         """A test has done something that works otherwise across the wall."""
+        self._latest.doubt(what)
+
+    def depart(self, departure: Departure) -> None:
         if len(self._activity.departures) < limits.DEPARTURES:
-            self._activity.departures.append(Departure("crossing", what))
+            self._activity.departures.append(departure)
 
     def notes(self) -> list[str]:
         """What went wrong in the student's own cells, whether or not it cost anything."""
@@ -137,18 +138,16 @@ class NotebookRun:
 
     def described(self, name: str) -> wire.Found:
         """As it is now, without its value."""
-        return self._tamed_found(
-            self._ask(wire.Get(name, with_value=False), wire.Found, self._program.patience)
-        )
+        found = self._ask(wire.Get(name, with_value=False), wire.Found, self._program.patience)
+        return self._latest.checked_found(found)
 
     def found(self, name: str) -> wire.Found:
         if name not in self._found:
             self.settle([name])
             found = self.loaded.found.get(name)
             if found is None or found.kind == "value":
-                found = self._ask(wire.Get(name), wire.Found)
-                self._require_plain(found.value)
-            self._found[name] = self._tamed_found(found)
+                found = self._ask(wire.Get(name), wire.Found, limits.CALL_SECONDS)
+            self._found[name] = self._latest.checked_found(found)
         return self._found[name]
 
     def use(self, use: wire.Use, seconds: float, *, exposes: bool) -> wire.Used:
@@ -156,14 +155,11 @@ class NotebookRun:
         self.actions += use.operation not in ONLY_LOOKING
         return msgspec.structs.replace(used, result=self.checked(used.result))
 
-    def relay(self, request: wire.Borrow, seconds: float) -> CallResult:
-        child = self._child
-        if not (child and child.alive and child.exchange.is_theirs(request.kept.thing)):
-            raise Stopped("no longer has that object")
-        return self.checked(self._ask(request, wire.Returned, seconds).result)
-
     def stop(self, how: str, *, timed_out: bool = False) -> Stopped:
-        return self._child.stop(how, timed_out=timed_out) if self._child else Stopped(how)
+        return self._latest.child.stop(how, timed_out=timed_out)
+
+    def checked(self, result: CallResult) -> CallResult:
+        return self._latest.checked(result)
 
     def call(self, call: wire.Call, seconds: float, *, hidden: bool = False) -> CallResult:
         seconds *= COUNTING_SLOWDOWN if call.count_lines else 1
@@ -178,7 +174,7 @@ class NotebookRun:
 
     def hint(self, name: str, arguments: Any, seconds: float) -> Hint:
         """The last one is kept, for a hidden case to use once the child is exposed."""
-        if self._is_censored:
+        if self._latest.is_censored:
             return self._hints.get(name, Hint())
         try:
             reply = self._ask(wire.AskHint(name, arguments), wire.Hinted, seconds + HINT_SECONDS)
@@ -194,20 +190,18 @@ class NotebookRun:
         except Stopped:
             return None
 
-    def restart(self) -> Child:
+    def restart(self) -> Conversation:
         """Run the notebook in a fresh child, and again after each statement that stalls."""
         program, calls = self._program, self._activity
         while len(program.slow[self.plan.faithful] | self._hopeless) < limits.RESTARTS:
-            self.is_exposed, self._found = False, {}
-            exchange = Exchange(_CurrentUser(self), program.can_import)
-            child = self._child = self._server.spawn(program.clock, program.side_files, exchange)
-            if loaded := self._load(child):
+            self._found, self._conversation = {}, Conversation(self._server, program, self)
+            if loaded := self._load(self._conversation):
                 self._loaded, self._activity = loaded, calls
-                return child
+                return self._conversation
         raise Abandoned(f"over {limits.RESTARTS} of its statements hang or crash")
 
-    def _load(self, child: Child) -> wire.Loaded | None:
-        program, plan = self._program, self.plan
+    def _load(self, conversation: Conversation) -> wire.Loaded | None:
+        program, plan, child = self._program, self.plan, conversation.child
         slow = program.slow[plan.faithful]
         # What was slow in a quick run needs no second glance, but Matplotlib is slow only here.
         slow |= program.slow[False]
@@ -227,7 +221,7 @@ class NotebookRun:
         running, skipped = wire.Running(None), slow | self._hopeless
         self.departures, self._activity = [], Activity()
         try:
-            while isinstance(reply := self._receive(child), (wire.Running, wire.Check)):
+            while isinstance(reply := conversation.receive(), (wire.Running, wire.Check)):
                 self.actions += 1
                 if isinstance(reply, wire.Check):
                     self.on_check(reply.question)
@@ -262,86 +256,11 @@ class NotebookRun:
         return msgspec.structs.replace(reply, notes=[]) if self.is_exposed else reply
 
     @property
-    def _is_censored(self) -> bool:
-        return self.is_exposed or self.aids.has_values
-
-    def _tamed_found(self, found: wire.Found) -> wire.Found:
-        lookalike = self._program.own_word(found.lookalike)
-        return msgspec.structs.replace(found, error=self._tamed(found.error), lookalike=lookalike)
-
-    def checked(self, result: CallResult) -> CallResult:
-        self._require_plain(result.value)
-        self._require_plain(result.changed_arguments)
-        return CallResult(raised=self._tamed(result.raised)) if result.raised else result
-
-    def _require_plain(self, data: Any) -> None:
-        try:
-            unpack(data)
-        except NotPlain:
-            raise self.stop("gave something that is not data") from None
-
-    def _tamed(self, raised: Raised | None) -> Raised | None:
-        if raised is None:
-            return None
-        texts = (raised.kind, raised.message, raised.line, raised.place, raised.caller)
-        kind, message, line, place, caller = (quote(text, 310) for text in texts)
-        raised = Raised(kind, message, line, place, caller, raised.function)
-        return self._program.censored(raised) if self._is_censored else raised
+    def _latest(self) -> Conversation:
+        return self._conversation or self.restart()
 
     def _ask(
-        self,
-        request: wire.Message,
-        expected: type[R],
-        seconds: float = limits.CALL_SECONDS,
-        hidden: bool = False,
+        self, request: wire.Message, expected: type[R], seconds: float, hidden: bool = False
     ) -> R:
-        child = self._child if self._child and self._child.alive else self.restart()
-        self.is_exposed |= hidden
-        # A call that is made on behalf of another shares its time.
-        if not self._depth:
-            child.begin_step(seconds)
-        elif self._depth > limits.NESTED_CALLS:
-            raise child.stop("called a test's function and was called by it without end")
-        try:
-            child.send(request)
-            reply = self._receive(child)
-        except BaseException:
-            # It would be out of step for whatever is asked next.
-            child.stop("was interrupted")
-            raise
-        if not isinstance(reply, expected):
-            raise child.stop("interfered with the grader")
-        return reply
-
-    def _receive(self, child: Child) -> wire.Reply:
-        """The next reply. Its own requests are answered along the way, and departures recorded."""
-        for _ in range(limits.MESSAGES_PER_STEP):
-            match reply := child.receive():
-                case wire.Departed(departure):
-                    if self._is_censored:
-                        departure = self._program.censored_departure(departure)
-                    if len(self._activity.departures) < limits.DEPARTURES:
-                        self._activity.departures.append(
-                            replace(departure, subject=quote(departure.subject))
-                        )
-                case wire.Borrow():
-                    self._require_plain(reply.arguments)
-                    self._depth += 1
-                    try:
-                        child.send(wire.Returned(serve(reply, child, self.aids.seconds)))
-                    finally:
-                        self._depth -= 1
-                case _:
-                    return reply
-        raise child.stop("never stopped calling a function that it was lent", timed_out=True)
-
-
-class _CurrentUser:
-    """A handle can outlast the case that fetched it."""
-
-    def __init__(self, run: NotebookRun) -> None:
-        self._run = run
-        self.doubt, self.relay = run.doubt, run.relay
-
-    def use(self, operation: str, /, *positional: Any, **keywords: Any) -> Any:
-        return self._run.proxy.use(operation, *positional, **keywords)
+        conversation = self._latest if self._latest.child.alive else self.restart()
+        return conversation.ask(request, expected, seconds, hidden)

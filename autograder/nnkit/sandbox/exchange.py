@@ -42,9 +42,6 @@ class Exchange:
     def has_handles(self) -> bool:
         return bool(self._theirs)
 
-    def is_theirs(self, thing: Any) -> bool:
-        return is_handle(thing) and self._theirs.get(thing.__remote__.number) is thing
-
     def permits(self, operation: str, thing: Any, name: str) -> bool:
         """A function can only be called. An instance of a class of the test's own, or of an aid's,
         also has its public attributes and special methods."""
@@ -60,8 +57,8 @@ class Exchange:
 
     def _encode(self, kept: Kept) -> Ext:
         thing = kept.thing
-        if self.is_theirs(thing):
-            return wire.ext(wire.YOURS, thing.__remote__.number)
+        if is_handle(thing) and self._theirs.get(own := thing.__remote__.number) is thing:
+            return wire.ext(wire.YOURS, own)
         number, name = self._ours.lend(thing), kept.name
         if name and self._can_import(name):
             return wire.ext(wire.NAMED, (number, name))

@@ -125,7 +125,9 @@ def command(program, *arguments, cwd=ROOT, check=True, prefix=(), env=None):
         timeout=900,
         check=False,
     )
-    assert "Traceback" not in finished.stderr, finished.stderr
+    # Stock Otter now and then prints one of its own. Its exit code says whether that mattered.
+    if program != "otter" or "nnkit" in finished.stderr:
+        assert "Traceback" not in finished.stderr, finished.stderr
     assert (finished.returncode == 0) == check, finished.stdout + finished.stderr
     return finished
 

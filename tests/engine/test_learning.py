@@ -2,7 +2,8 @@
 
 import pytest
 
-from helpers import lost, manifest, question, with_cell, worked
+from helpers import COURSE, command, lost, manifest, question, with_cell, worked, write
+from nnkit.authoring.current_build import current_bundle
 from nnkit.authoring.mock_student import solutions
 
 UPDATE = """            layer.W -= rate * layer.dW
@@ -122,6 +123,32 @@ for use in (lambda: old.forward(wide.T), lambda: Dense(1, 2, abs, abs).W, lambda
     heard = "assert said == ['refused', 1, 'refused'], said\n    losses = []"
     notebook = edited(NO_SLOPE_BACK, ("train", "losses = []", heard))
     assert lost(graded(with_cell(notebook, experiment, after="show.digits"))) == ["q4_layer"]
+
+
+def test_an_aids_time_is_limited_for_each_submission(tmp_path):
+    busy = """layers[0].W = wide = np.ones((100, 1000), "float16")
+    layers[0].b = 0
+    while "Borrowed" in str(type(layers[0])):
+        layers[0].g = lambda z: 0
+        layers[0].forward(wide.T)
+    losses = []"""
+    greedy = write(tmp_path / "a.ipynb", edited(NO_SLOPE_BACK, ("train", "losses = []", busy)))
+    modest = write(tmp_path / "b.ipynb", edited(NO_SLOPE_BACK))
+    with_two_seconds_in_all = """
+import pathlib, sys
+from nnkit.engine.grader import Engine
+from nnkit.model import assignment, limits
+from nnkit.reading.files import SubmittedFile
+limits.PATIENCES_IN_ALL = 2 / limits.PATIENT_SECONDS
+folder, *paths = map(pathlib.Path, sys.argv[1:])
+engine = Engine(assignment.Bundle(folder), "if available")
+for path in paths:
+    train = engine.grade([SubmittedFile(path.name, path)]).questions[4]
+    print(train.score, train.review and train.review.kind, file=sys.__stdout__)
+engine.close()"""
+    with current_bundle(COURSE, "hw04") as bundle:
+        said = command("python", "-c", with_two_seconds_in_all, bundle.folder, greedy, modest)
+    assert said.stdout.split() == ["None", "over_limit", "25.0", "None"]
 
 
 def test_hidden_cases_do_not_take_the_notebooks_word_for_its_loss(graded):

@@ -1,7 +1,6 @@
 """The engine behind every front door: a submission's files in, a result out."""
 
 import contextlib
-import math
 import os
 import re
 import sys
@@ -53,6 +52,8 @@ class Engine:
         self._preloading = preloading.Preloading(bundle) if self.manifest.stock else None
         self._servers: dict[tuple[bool, str, preloading.Libraries], Server] = {}
         self._reference: NotebookRun | None = None
+        self._reference_clock = Clock(self.manifest.submission_seconds)
+        """A notebook chooses what its aids work on, so their time is limited as its own is."""
 
     def warm_up(self) -> None:
         with contextlib.suppress(KitError):
@@ -155,11 +156,12 @@ class Engine:
     def _solution(self) -> NotebookRun:
         if self._reference is None:
             self._reference = self.run_course_code(
-                self.manifest.solution_cells, self.manifest.faithful_solution, Clock(math.inf)
+                self.manifest.solution_cells, self.manifest.faithful_solution, self._reference_clock
             )
         return self._reference
 
     def _run(self, notebook: Notebook, side_files: dict[str, bytes], public_only: bool) -> Result:
+        self._reference_clock.reset()
         score = self._score_as_otter if self.manifest.stock else self._score
         try:
             server, questions, notes = score(notebook, side_files, public_only)

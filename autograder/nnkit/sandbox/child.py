@@ -34,6 +34,9 @@ class Clock:
     def __init__(self, seconds: float) -> None:
         self._allowed = self._left = seconds
 
+    def reset(self) -> None:
+        self._left = self._allowed
+
     def charge(self, seconds: float) -> None:
         self._left -= seconds
         if self._left < 0:

@@ -75,7 +75,7 @@ class Responder:
         return request
 
     def _ask(
-        self, operation: Any, thing: Any, name: str, /, *positional: Any, **keywords: Any
+        self, operation: str, thing: Any, name: str, /, *positional: Any, **keywords: Any
     ) -> Any:
         """Has something done with what the grader has lent: an aid, or a test's own function."""
         # The lines spent on crossing the wall are not the student's loop.

@@ -125,6 +125,16 @@ for use in (lambda: old.forward(wide.T), lambda: Dense(1, 2, abs, abs).W, lambda
     assert lost(graded(with_cell(notebook, experiment, after="show.digits"))) == ["q4_layer"]
 
 
+@pytest.mark.parametrize(
+    ("detour", "score"),
+    [("for _ in range(60_000): layers[0].W", None), ("while True: pass", 0)],
+)
+def test_time_that_goes_on_reaching_an_aid_costs_no_points(graded, detour, score):
+    notebook = edited(NO_SLOPE_BACK, ("train", "losses = []", f"{detour}\n    losses = []"))
+    train = question(graded(notebook), "q5_train")
+    assert train.score == score and ("slower to use" in train.message) == (score is None)
+
+
 def test_an_aids_time_is_limited_for_each_submission(tmp_path):
     busy = """layers[0].W = wide = np.ones((100, 1000), "float16")
     layers[0].b = 0
@@ -134,12 +144,12 @@ def test_an_aids_time_is_limited_for_each_submission(tmp_path):
     losses = []"""
     greedy = write(tmp_path / "a.ipynb", edited(NO_SLOPE_BACK, ("train", "losses = []", busy)))
     modest = write(tmp_path / "b.ipynb", edited(NO_SLOPE_BACK))
-    with_two_seconds_in_all = """
+    with_five_seconds_in_all = """
 import pathlib, sys
 from nnkit.engine.grader import Engine
 from nnkit.model import assignment, limits
 from nnkit.reading.files import SubmittedFile
-limits.PATIENCES_IN_ALL = 2 / limits.PATIENT_SECONDS
+limits.PATIENCES_IN_ALL = 5 / limits.PATIENT_SECONDS
 folder, *paths = map(pathlib.Path, sys.argv[1:])
 engine = Engine(assignment.Bundle(folder), "if available")
 for path in paths:
@@ -147,7 +157,7 @@ for path in paths:
     print(train.score, train.review and train.review.kind, file=sys.__stdout__)
 engine.close()"""
     with current_bundle(COURSE, "hw04") as bundle:
-        said = command("python", "-c", with_two_seconds_in_all, bundle.folder, greedy, modest)
+        said = command("python", "-c", with_five_seconds_in_all, bundle.folder, greedy, modest)
     assert said.stdout.split() == ["None", "over_limit", "25.0", "None"]
 
 

@@ -5,7 +5,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["imitation", "package", "file", "refused", "input", "syntax", "history", "crossing"]
+Kind = Literal[
+    "imitation", "package", "file", "refused", "input", "syntax", "history", "crossing", "slowed"
+]
 # What Python 3.11 to 3.14 added.
 _NEWER_SYNTAX = re.compile(
     r"""\b(r?[ft]|[ft]r)["']|\b(def|class) +\w+\[|^type +\w|except *\*|except [\w.]+ *,|[\[,] *\*\w.*\]""",
@@ -59,5 +61,6 @@ def obstacle_of(departure: Departure) -> str | None:
         "input": "needs someone to answer `input()`",
         "history": "uses `_` or `Out`, which depend on the order in which its cells were run",
         "crossing": f"has a test that {departure.subject}, which the sandbox cannot allow for",
+        "slowed": "ran out of time with a right answer in place of an earlier one, which is slower to use",
         "syntax": "may use syntax that is newer than the grader's Python",
     }[departure.kind]

@@ -35,6 +35,8 @@ class Conversation:
         """Whether the child has met a hidden input."""
         self._depth = 0
         """How many of the child's own requests are being answered."""
+        self._requests = 0
+        """How many it has made in this step."""
         exchange = Exchange(self, program.can_import)
         self.child = server.spawn(program.clock, program.side_files, exchange)
 
@@ -50,6 +52,7 @@ class Conversation:
         # A call that is made on behalf of another shares its time.
         if not self._depth:
             child.begin_step(seconds)
+            self._requests = 0
         elif self._depth > limits.NESTED_CALLS:
             raise child.stop("called a test's function and was called by it without end")
         try:
@@ -57,7 +60,10 @@ class Conversation:
             reply = self.receive()
         except BaseException:
             # It would be out of step for whatever is asked next.
-            child.stop("was interrupted")
+            stopped = child.stop("was interrupted")
+            # A question's time does not allow for aids, which cost far more than a notebook's own.
+            if stopped.timed_out and self._run.aids.packed and self._requests > limits.QUICK_USES:
+                self._run.depart(Departure("slowed"))
             raise
         if not isinstance(reply, expected):
             raise child.stop("interfered with the grader")
@@ -74,6 +80,7 @@ class Conversation:
                     self._run.depart(replace(departure, subject=quote(departure.subject)))
                 case wire.Borrow():
                     self._require_plain(reply.arguments)
+                    self._requests += 1
                     self._depth += 1
                     try:
                         child.send(wire.Returned(serve(reply, child, self._run.aids.seconds)))

@@ -167,7 +167,7 @@ class Scorer:
         if difference := editions.difference(question, self._notebook, self._manifest):
             return "other_handout", difference
         # What stands in the way of an earlier answer does not matter once an aid replaces it.
-        telling = [each for each in trials if each.run.plan.faithful and each.run.plan.aids == aids]
+        telling = [each for each in trials if each.run.plan.faithful and each.run.plan.aids >= aids]
         for trial in telling:
             for met in trial.in_its_way():
                 if obstacle := doubts.obstacle(met, self._notebook, self._manifest):

@@ -18,7 +18,6 @@ from helpers import BIN, write
 
 CHROMIUM = os.environ.get("NNKIT_TEST_CHROMIUM") or shutil.which("chromium")
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="needs `chromium`, or NNKIT_TEST_CHROMIUM")
-IDLE = '.jp-Notebook-ExecutionIndicator[data-status="idle"]:visible'
 expect.set_options(timeout=90_000)
 
 
@@ -99,8 +98,9 @@ def jupyterlab(notebook, home, python, app="lab"):
         with open_page() as page:
             place = "lab/tree" if app == "lab" else "notebooks"
             page.goto(f"http://127.0.0.1:{port}/{place}/{notebook.name}?token={token}")
-            expect(page.locator(IDLE)).to_be_visible()
-            yield Lab(page)
+            lab = Lab(page)
+            lab.await_kernel()
+            yield lab
     finally:
         server.terminate()
         server.wait()
@@ -109,6 +109,12 @@ def jupyterlab(notebook, home, python, app="lab"):
 class Lab:
     def __init__(self, page):
         self.page = page
+
+    def await_kernel(self):
+        """A notebook also shows as idle before it has a kernel, and then ignores Run All."""
+        expect(self.page.locator(".jp-Toolbar-kernelName:visible")).to_contain_text("Python")
+        idle = '.jp-Notebook-ExecutionIndicator[data-status="idle"]:visible'
+        expect(self.page.locator(idle)).to_be_visible()
 
     def cell(self, text):
         return self.page.locator(
@@ -143,7 +149,7 @@ class Lab:
     def open(self, name):
         self.page.locator(".jp-DirListing-item", has_text=name).dblclick()
         expect(self.page.get_by_role("tab", name=name, selected=True)).to_be_visible()
-        expect(self.page.locator(IDLE)).to_be_visible()
+        self.await_kernel()
 
     def rename(self, name):
         self.page.get_by_role("menuitem", name="File", exact=True).click()

@@ -3,8 +3,9 @@
 import contextlib
 import random
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice, takewhile
 from typing import cast, get_args
 
 import msgspec
@@ -19,7 +20,7 @@ from nncheck.values.inspection import code_objects
 from nncheck.values.plain import is_float_array
 from nnkit.engine.foresight import Foreseen
 from nnkit.engine.libraries import BUILT_IN
-from nnkit.engine.namespace import CaseNamespace
+from nnkit.engine.namespace import CaseNamespace, Made
 from nnkit.engine.notebook_run import NotebookRun
 from nnkit.model.assignment import BATCHES, FORESEEN, Bundle, Case, Question
 from nnkit.model.results import Cause, QuestionResult
@@ -45,12 +46,15 @@ class Test:
     solution: Callable[[], NotebookRun]
     foreseen: Foreseen | None
 
-    def namespace(self, run: NotebookRun, *, wants_hint: bool) -> CaseNamespace:
+    def namespace(
+        self, run: NotebookRun, ahead: Iterable[Made] = (), *, wants_hint: bool
+    ) -> CaseNamespace:
+        """It takes its batch from `ahead`, or else sends it now."""
         return CaseNamespace(
             run,
             self.guide,
             self.seconds,
-            self.batch,
+            list(islice(ahead, len(self.batch))) or list(_send([self], run)),
             hidden_case=self.case.hidden,
             wants_hint=wants_hint,
         )
@@ -73,6 +77,27 @@ class Test:
     @property
     def uses_nncheck(self) -> bool:
         return "nncheck" in self.function.__code__.co_names
+
+
+def _send(tests: list[Test], run: NotebookRun) -> Iterator[Made]:
+    """The batches of these cases, which are all public or all hidden, in one round trip."""
+    calls = [call for test in tests for call in test.batch]
+    called, results = {call.name for call in calls}, []
+    if called and all(run.found(name).kind == "function" for name in called):
+        results = run.call_batch(calls, tests[0].seconds, hidden=tests[0].case.hidden)
+    return zip(calls, results, strict=False)
+
+
+def _send_together(tests: list[Test], run: NotebookRun) -> Iterator[Made]:
+    """A foreseen case does nothing but its batch, so the next can follow it at once.
+
+    If the child is lost, each has to be tried again to see which is to blame. So public cases, where
+    an endless loop nearly always shows first, go one at a time.
+    """
+    together = list(takewhile(lambda test: test.foreseen and test.case.hidden, tests))
+    with contextlib.suppress(Stopped):
+        return _send(together if len(together) > 1 else [], run)
+    return iter(())
 
 
 def load_tests(
@@ -133,13 +158,14 @@ class Verdict:
 
 def run_tests(question: Question, tests: list[Test], run: NotebookRun, verdict: Verdict) -> None:
     """Adds to `verdict`."""
+    ahead = iter(()) if verdict.is_final else _send_together(tests, run)
     for test in tests:
         # After a stop, the other cases would each cost the same wait.
         if verdict.is_final:
             return
         try:
             is_private = run.is_exposed or test.case.hidden
-            env = test.namespace(run, wants_hint=verdict.wants_hint and not is_private)
+            env = test.namespace(run, ahead, wants_hint=verdict.wants_hint and not is_private)
             failure = _failure_of(question, test, env)
         except Stopped as stopped:
             failure = Failure.stopped(question.answers, stopped.how, timed_out=stopped.timed_out)

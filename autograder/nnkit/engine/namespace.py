@@ -15,6 +15,8 @@ from nnkit.engine.notebook_run import NotebookRun
 from nnkit.engine.proxy import Proxy
 from nnkit.sandbox import wire
 
+Made = tuple[wire.Call, CallResult]
+
 
 class CaseNamespace(GraderNamespace):
     def __init__(
@@ -22,23 +24,20 @@ class CaseNamespace(GraderNamespace):
         run: NotebookRun,
         guide: Guide,
         seconds: float,
-        batch: list[wire.Call],
+        ahead: list[Made],
         *,
         hidden_case: bool,
         wants_hint: bool,
     ) -> None:
-        """`batch` is the calls that the case is expected to make. They go in one round trip."""
+        """`ahead` is the calls that the case is expected to begin with, already made."""
         self.guide, self.hidden_case, self.wants_hint = guide, hidden_case, wants_hint
-        self.calls: list[tuple[wire.Call, CallResult]] = []
+        self.calls: list[Made] = []
         """Every call that the case has made."""
         self.has_only_called = True
         """Whether it has learnt nothing of the notebook but through calls of its answers."""
         self._run, self._seconds = run, seconds
         self.proxy = run.proxy = Proxy(run, seconds, hidden=hidden_case)
-        called, results = {call.name for call in batch}, []
-        if called and all(run.found(name).kind == "function" for name in called):
-            results = run.call_batch(batch, seconds, hidden=hidden_case)
-        self._ahead = deque(zip(batch, results, strict=False))
+        self._ahead = deque(ahead)
 
     def meets(self, foreseen: Foreseen) -> bool:
         is_met = foreseen.is_met([result for _, result in self._ahead])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from nncheck.compare import Numbers, as_numbers
-from nncheck.values.invocation import invocation_of
+from nncheck.values.invocation import call_and_part, invocation_of, piece_of
 from nncheck.values.plain import pack, unpack
 
 Outputs = list[Numbers | None]
@@ -20,13 +20,12 @@ def probe(answer: Any, probes: Iterable[Any]) -> Iterator[Numbers | None]:
     """Its output for each packed invocation, or None where it gives no numbers."""
     last = whole = None
     for each in probes:
-        invocation, output = invocation_of(each), None
+        (call, part), output = call_and_part(each), None
         with contextlib.suppress(Exception, SystemExit), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             # The pieces of one result follow each other, and share a call.
-            call = invocation._replace(part=()).packed() if invocation.part else None
-            if call is None or call != last:
-                last, whole = call, None
-                whole = invocation.whole(answer)
-            output = as_numbers(unpack(pack(invocation.piece_of(whole))))
+            if not part or call != last:
+                last, whole = call if part else None, None
+                whole = invocation_of(each).whole(answer)
+            output = as_numbers(unpack(pack(piece_of(whole, part))))
         yield output

@@ -32,7 +32,7 @@ class Invocation(NamedTuple):
         return pack(tuple(self) if self.method or self.part or self.helper else self[:2])
 
     def on(self, answer: Any) -> Any:
-        return self.piece_of(self.whole(answer))
+        return piece_of(self.whole(answer), self.part)
 
     def whole(self, answer: Any) -> Any:
         if self.helper:
@@ -52,10 +52,11 @@ class Invocation(NamedTuple):
                 value = getattr(instance, self.attribute)
         return value
 
-    def piece_of(self, value: Any) -> Any:
-        for key in self.part:
-            value = value[key]
-        return value
+
+def piece_of(value: Any, part: tuple[Any, ...]) -> Any:
+    for key in part:
+        value = value[key]
+    return value
 
 
 def needed_by(helper: Callable[..., Any] | None) -> list[str]:
@@ -68,6 +69,12 @@ def needed_by(helper: Callable[..., Any] | None) -> list[str]:
 
 def invocation_of(packed: Any) -> Invocation:
     return Invocation(*unpack(packed, live=True))
+
+
+def call_and_part(packed: Any) -> tuple[list[Any], tuple[Any, ...]]:
+    """Its other fields stay packed, since they are only for telling one call from another."""
+    fields, at = list(packed[1]), Invocation._fields.index("part")
+    return fields, unpack(fields.pop(at)) if len(fields) > at else ()
 
 
 def does_nothing(function: Any) -> bool:

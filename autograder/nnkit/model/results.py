@@ -80,6 +80,10 @@ class QuestionResult(msgspec.Struct, frozen=True):
     def full_marks(self) -> bool:
         return self.score is not None and self.score >= self.max_score
 
+    @property
+    def shown_code(self) -> str:
+        return "\n\n".join(filter(None, (self.related_code, self.code)))
+
 
 class Scale(msgspec.Struct, frozen=True):
     """Otter's `points_possible` and `score_threshold`."""

@@ -19,8 +19,13 @@ def forms(result: Result, outline: Outline, *, is_shared: bool = False) -> Feedb
     """With `is_shared`, a whole group reads it."""
 
     def render(name: str) -> str:
+        lost = {each.name for each in result.questions if each.cause and not each.full_marks}
         return template(name).render(
-            result=result, title=outline.title, written=outline.written, is_shared=is_shared
+            result=result,
+            title=outline.title,
+            written=outline.written,
+            is_shared=is_shared,
+            has_wrong_code=bool(lost.difference(outline.written)),
         )
 
     text = partial(render, "feedback.txt")

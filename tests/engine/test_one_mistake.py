@@ -70,3 +70,36 @@ def test_a_value_built_with_an_answer_that_hangs_or_crashes_gets_its_aid(grade, 
     result = grade(notebook, assignment="hw02")
     assert (lost(result), result.total) == (["q3_to_theta"], 85)
     assert question(result, "q5_gates").aided_by == ["to_theta"]
+
+
+@pytest.mark.parametrize(
+    ("mishap", "score", "cause"),
+    [
+        ("return z", 12, "value"),
+        ("raise ValueError", 12, "raised"),
+        ("while True: pass", 9, "timed_out"),
+        ("import os; os._exit(0)", 9, "raised"),
+    ],
+)
+def test_a_mishap_in_the_second_hidden_case_costs_nothing_of_the_first(grade, mishap, score, cause):
+    sigmoid = f"""met = []
+def sigmoid(z):
+    if np.shape(z) == (2, 3, 4):
+        {mishap}
+    if type(z) is float and z == 0.37:
+        met.append(z)
+        assert len(met) == 1, "the first hidden call was made twice"
+    return 1 / (1 + np.exp(-np.asarray(z, dtype=float)))"""
+    result = grade(worked(sigmoid=sigmoid))
+    assert lost(result) == ["q1_sigmoid"]
+    assert (result.questions[0].score, result.questions[0].cause) == (score, cause)
+
+
+def test_an_obstacle_that_is_reached_only_with_an_array_from_an_aid_goes_to_review(grade):
+    sigmoid = "def sigmoid(z):\n    return (1 / (1 + np.exp(-np.asarray(z, float)))).tolist()"
+    dense = """def dense(a_in, W, b):
+    a_out = sigmoid(a_in @ W + b).ravel()
+    import not_installed
+    return a_out"""
+    found = question(grade(worked(sigmoid=sigmoid, dense=dense)), "q3_dense")
+    assert (found.score, found.review.kind) == (None, "cannot_run")

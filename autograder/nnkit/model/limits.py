@@ -31,7 +31,7 @@ FAITHFUL_GLANCE_SECONDS = 0.75
 PATIENT_SECONDS = 20.0
 CALL_SECONDS = 1.0
 QUICK_USES = 100
-"""With more uses of aids than this, a call that runs out of time may have lost it to the wall."""
+"""An aided call that crosses the wall more often, and runs out of time, may have lost it there."""
 BATCH_SECONDS = 0.05
 """After this, a batch's other calls are made one by one, so that each has its whole time."""
 STOCK_PATIENT_SECONDS = 120.0

@@ -131,6 +131,8 @@ def _take_paths(request: Request, folder: OutputFolder, pool: Pool, roster_ids: 
     ]
     if not (submissions := gather(present, pool.bundle.manifest, roster_ids, ours)):
         raise KitError(f"There are no submissions in {present[0]}.")
+    # At least this many are new, and copying them leaves the other cores idle.
+    pool.warm_up(len(submissions) - len(record.current))
     take_in(record, submissions, folder.new_copies)
     missing = [printable(str(path)) for path in request.paths if path not in present]
     rows = [

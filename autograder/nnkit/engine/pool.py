@@ -58,11 +58,16 @@ class Pool:
         self._their_end, self._lifeline = self._context.Pipe(duplex=False)
         self._workers: list[ProcessPoolExecutor] = []
         self._idle: SimpleQueue[ProcessPoolExecutor] = SimpleQueue()
+        self._started = 0
+        """Not counting those that took a dead one's place."""
 
-    def warm_up(self) -> None:
-        """Starts the first worker, which otherwise waits until there is work."""
-        if not self._workers:
+    def warm_up(self, submissions: int = 1) -> int:
+        """Starts as many workers as this many are worth, ahead of the work. Returns that number."""
+        jobs = max(1, min(self._jobs, submissions // _WORTH_A_WORKER))
+        while self._started < jobs:
+            self._started += 1
             self._idle.put(self._new_worker())
+        return jobs
 
     def __enter__(self) -> "Pool":
         return self
@@ -95,9 +100,7 @@ class Pool:
     def grade_all(
         self, submissions: Submissions, advance: Callable[[], None] = lambda: None
     ) -> list[Result]:
-        jobs = max(1, min(self._jobs, len(submissions) // _WORTH_A_WORKER))
-        for _ in range(jobs - self._idle.qsize()):
-            self._idle.put(self._new_worker())
+        jobs = self.warm_up(len(submissions))
         if sys.platform == "linux" and jobs == available_cores() > 1:
             for core, worker in zip(os.sched_getaffinity(0), self._workers[-jobs:], strict=True):
                 with contextlib.suppress(BrokenProcessPool):

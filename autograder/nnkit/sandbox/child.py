@@ -15,6 +15,8 @@ from nnkit.sandbox.exchange import Exchange
 from nnkit.sandbox.scratch import Scratch
 
 _TICK = 0.02
+# A look costs as much as several replies, and a child that is replying has not hung.
+_TICK_WHILE_TALKING = 0.05
 # For more than this, the C library asks the system for memory at each read.
 _READ_BYTES = 2**16
 _LONGEST_WAIT_FOR_A_TURN = 1.0
@@ -116,7 +118,7 @@ class Child:
             writers = [self.channel] * bool(self._outgoing)
             readable, writable, _ = select.select([self.channel], writers, [], _TICK)
             silent = not (readable or writable)
-            if silent or time.monotonic() - self._inspected_at > _TICK:
+            if silent or time.monotonic() - self._inspected_at > _TICK_WHILE_TALKING:
                 self._inspect(silent)
             if readable:
                 data = self.channel.recv(_READ_BYTES)

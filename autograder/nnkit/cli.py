@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 from typing import Any
 
 import click
@@ -23,6 +24,9 @@ class _Commands(click.Group):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         # A record is many small objects and few cycles, and the default would keep searching them.
         gc.set_threshold(100_000)
+        # JupyterLab installs this, and Otter's jsonschema would then spend seconds on a grammar for
+        # web addresses, which no notebook's schema uses.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             return super().invoke(context)

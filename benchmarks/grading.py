@@ -17,6 +17,7 @@ from timing import (
     read_results,
     stock_seconds_each,
     timed,
+    without_jupyterlab,
     without_plugin,
 )
 
@@ -83,6 +84,7 @@ class Comparison:
         assert list(map(_has_full_marks, self._automatic())) == [
             _is_right(n) for n in range(self._size)
         ]
+        lean = self._stock("plain", round_, *without_jupyterlab(self._work))
         one_core = self._ours("plain", "taskset", "-c", "0")
         stock_bare, bare = self._stock("bare", round_), self._ours("bare")
         return {
@@ -92,6 +94,9 @@ class Comparison:
             "messy, s": messy,
             "messy, ratio": stock * self._size / messy,
             "messy, for review": reviews,
+            "stock without JupyterLab, s each": lean,
+            "plain, ratio to that": lean * self._size / plain,
+            "messy, ratio to that": lean * self._size / messy,
             "stock on bare, s each": stock_bare,
             "bare, s": bare,
             "bare, ratio": stock_bare * self._size / bare,
@@ -107,10 +112,10 @@ class Comparison:
     def _ours(self, kind: str, *prefix: str) -> float:
         return timed([*prefix, *grade(self._name, self._work / kind, self._out)]).seconds
 
-    def _stock(self, kind: str, round_: int) -> float:
+    def _stock(self, kind: str, round_: int, *prefix: str | Path) -> float:
         numbers = range(round_ * self._sample, (round_ + 1) * self._sample)
         notebooks = [self._classes[kind][n] for n in numbers]
-        seconds = stock_seconds_each(self._stock_zip, notebooks, self._work)
+        seconds = stock_seconds_each(self._stock_zip, notebooks, self._work, *prefix)
         for n, notebook in zip(numbers, notebooks, strict=True):
             tests = json.loads((self._work / notebook.stem / "results.json").read_bytes())["tests"]
             assert _has_full_marks([each for each in tests if "max_score" in each]) == _is_right(n)

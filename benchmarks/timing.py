@@ -61,11 +61,20 @@ def otter_run(archive: Path, notebook: Path, work: Path) -> Command:
     return [BIN / "otter", "run", "-a", archive, "-o", work / notebook.stem, notebook]
 
 
-def stock_seconds_each(archive: Path, notebooks: list[Path], work: Path) -> float:
+def without_jupyterlab(work: Path) -> Command:
+    """A prefix for a command. Otter starts far more slowly beside a package that JupyterLab brings."""
+    (work / "hiding").mkdir(exist_ok=True)
+    (work / "hiding" / "rfc3987_syntax.py").write_text("raise ImportError")
+    return ["env", f"PYTHONPATH={work / 'hiding'}"]
+
+
+def stock_seconds_each(
+    archive: Path, notebooks: list[Path], work: Path, *prefix: str | Path
+) -> float:
     """With one at a time on each core."""
     started = time.perf_counter()
     with ThreadPoolExecutor(available_cores()) as pool:
-        list(pool.map(timed, (otter_run(archive, each, work) for each in notebooks)))
+        list(pool.map(timed, ([*prefix, *otter_run(archive, each, work)] for each in notebooks)))
     return (time.perf_counter() - started) / len(notebooks)
 
 

@@ -20,6 +20,7 @@ from nnkit.engine.pool import Pool
 from nnkit.model.assignment import Outline
 from nnkit.model.results import Result
 from nnkit.reports import exports, feedback, report
+from nnkit.reports.templating import template
 
 _WINDOWS_DEVICE = re.compile(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?=\.|$)")
 
@@ -28,6 +29,9 @@ def update(
     request: Request, outline: Outline, pool: Pool | None, progress: Progress, label: str = ""
 ) -> tuple[Outcome, list[str], list[str]]:
     """Adds to the record, and publishes. Returns the outcome, what else to tell, and what to upload."""
+    # Compiled while the first worker warms up, and not when everything waits for them.
+    for name in ("feedback.html", "report.html"):
+        template(name)
     with open_output_folder(request.out, outline.name, request.inputs) as folder:
         intake = add_to_record(request, folder, outline, pool, progress)
         outcome = conclude(

@@ -32,6 +32,9 @@ class _Remembering:
     def __init__(self, pool):
         self._pool, self.bundle, self.wall, self._known = pool, pool.bundle, pool.wall, {}
 
+    def warm_up(self, submissions):
+        pass
+
     def grade_all(self, submissions, advance):
         keys = [
             tuple((f.name, f.own_name, f.problem or f.read()) for f in each) for each in submissions

@@ -219,3 +219,9 @@ def test_an_object_takes_no_part_in_its_comparison():
 
     assert unpack(pack(Agreeable())) == Opaque("Agreeable")
     assert_same(unpack(pack(namedtuple("Pair", "a b")(1, 2))), (1, 2))
+
+
+@pytest.mark.parametrize("size", [8, 17, 24])
+def test_an_array_whose_bytes_do_not_fit_its_shape_is_refused(size):
+    with pytest.raises(plain.NotPlain):
+        plain.unpack(["array", "float64", [2], bytes(size)])

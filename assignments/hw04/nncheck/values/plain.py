@@ -189,12 +189,13 @@ def unpack(data: Any, *, live: bool = False) -> Any:
 
 
 def _unpack(data: Any, live: bool, depth: int) -> Any:
-    if type(data) is not list or depth > MAX_DEPTH + 2:
-        recipes.require(type(data) in _SCALARS)
+    if type(data) in _SCALARS:
         return data
+    if type(data) is not list or depth > MAX_DEPTH + 2:
+        raise NotPlain
     tag = data[0]
     if tag == "array":
-        return _unpack_array(*data)
+        return _unpack_array(*data[1:])
     if tag == "...":
         return ...
     if tag == "object":
@@ -206,16 +207,14 @@ def _unpack(data: Any, live: bool, depth: int) -> Any:
     items = data[1]
     if type(items) is not list:
         raise NotPlain
-    if items and (type(items[0]) is list or not _SCALARS.issuperset(map(type, items))):
+    if items and not _SCALARS.issuperset(map(type, items)):
         items = [_unpack(item, live, depth + 1) for item in items]
     return _CONTAINERS[tag](items) if tag in _CONTAINERS else _RECIPES[tag].make(*items)
 
 
-def _unpack_array(tag: str, dtype: str, shape: list[int] | None, entries: Any) -> Any:
-    if type(entries) is bytes:
-        array = np.ndarray(shape or (), _DTYPES[dtype], entries).copy()
-    else:
-        array = np.array(entries, _DTYPES[dtype]).reshape(shape or ())
+def _unpack_array(dtype: str, shape: list[int] | None, entries: Any) -> Any:
+    read = np.frombuffer if type(entries) is bytes else np.array
+    array = read(entries, _DTYPES[dtype]).reshape(shape or ()).copy()
     # An empty array can claim any shape at no cost, and whatever is computed from it pays.
     if (array.size or math.prod(side or 1 for side in array.shape)) > MAX_ENTRIES:
         raise NotPlain
